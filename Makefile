@@ -12,25 +12,26 @@ test: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m pytest -n auto
 
 # All lessons, or some: make lessons ONLY="04 05"
 lessons: $(READY)
-	$(BIN)/python -m tools.build_lessons $(ONLY)
+	$(BIN)/python -m tools.building.lessons $(ONLY)
 
 lab: $(READY)
 	$(BIN)/jupyter lab lessons
 
 assignments: $(EXTRA)
-	$(BIN)/python -m tools.assignments
+	$(BIN)/python -m tools.grading.assignments
 
 # make grade SUBMISSIONS=folder. TIMEOUT=60 gives each cell 60 seconds.
 grade: $(EXTRA)
-	$(BIN)/python -m tools.grade "$$SUBMISSIONS" $(if $(TIMEOUT),--timeout $(TIMEOUT))
+	$(BIN)/python -m tools.grading.grade "$$SUBMISSIONS" $(if $(TIMEOUT),--timeout $(TIMEOUT))
 
 # All parts, or some: make bench ONLY=sweeps
 bench: $(READY)
-	$(BIN)/python -m tools.bench $(ONLY)
+	$(BIN)/python -m tools.measuring.bench $(ONLY)
 
 clean:
 	rm -rf _build lessons/output

@@ -21,9 +21,10 @@ sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
+    - sphinx.ext.viewcode
     - sphinx-mathjax-offline
   local_extensions:
-    tools.book_extension: .
+    tools.building.book_extension: .
   config:
     # The one setting for launch buttons: your repository's public address, in the form
     # "https://github.com/OWNER/NAME". While it is empty, the book links to no repository.

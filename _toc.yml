@@ -41,6 +41,7 @@ parts:
       - file: book/speed
       - file: data/README
       - file: book/references
+      - file: CHANGELOG
   - caption: Teach and contribute
     chapters:
       - file: book/instructors

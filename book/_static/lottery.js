@@ -1,4 +1,4 @@
-// The seed lottery. LOTTERY holds the runs and the statistics, computed by tools/lottery.py.
+// The seed lottery. LOTTERY holds the runs and the statistics, computed by tools/building/lottery.py.
 document.addEventListener("DOMContentLoaded", () => {
   const byId = (id) => document.getElementById(id);
   const fixed = (value) => value.toFixed(3);

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..metrics import resolve_metrics
-from ..predictions import Predictions
-from ..runs import Runs
-from ..splits import SplitRecord
-from . import models
-from .capsules import Capsule, parse_capsule, read_capsule
-from .storage import as_csv, as_json, as_npy, read_csv
+from seedlab.evidence import models
+from seedlab.evidence.capsules import Capsule, parse_capsule, read_capsule
+from seedlab.evidence.storage import as_csv, as_json, as_npy, read_csv
+from seedlab.runs.metrics import resolve_metrics
+from seedlab.runs.predictions import Predictions
+from seedlab.runs.remarks import Remark
+from seedlab.runs.runs import Runs
+from seedlab.runs.splits import SplitRecord
 
 FORMAT_VERSION = 1
 TRIALS = (1, 2)
@@ -24,7 +25,7 @@ TRIALS = (1, 2)
 class Bundle:
     capsule: Capsule
     trials: list[Runs]
-    chance: list[Any]  # per split, the constant guess: the training rows' class shares, or mean
+    guesses: list[Any]  # per split, the constant guess: the training rows' class shares, or mean
 
     @property
     def runs(self) -> Runs:
@@ -48,22 +49,24 @@ def file_names(capsule: Capsule) -> set[str]:
 
 
 def run_files(bundle: Bundle) -> dict[str, bytes]:
-    runs, part = bundle.runs, bundle.capsule.split.score_on
-    first = runs.predictions[part][0]
+    runs = bundle.runs
+    first = runs.predictions[0]
     design = {
         "row_label": first.names.name,
         "classes": first.classes,
-        "chance": bundle.chance,
+        "chance": bundle.guesses,
         "splits": [asdict(split) for split in runs.splits],
+        "remarks": [asdict(remark) for remark in runs.carried_remarks],
+        "warnings": runs.warnings,
     }
     rows = [
         pd.DataFrame({"split": k, "row": p.names, "truth": p.decode(p.truth), "group": p.groups})
-        for k, p in enumerate(runs.predictions[part])
+        for k, p in runs.predictions.items()
     ]
     files = {"design.json": as_json(design), "rows.csv": as_csv(pd.concat(rows))}
     for number, trial in zip(TRIALS, bundle.trials, strict=True):
         files[f"trial-{number}/runs.csv"] = as_csv(trial.table)
-        for k, stored in enumerate(trial.predictions[part]):
+        for k, stored in trial.predictions.items():
             files[f"trial-{number}/predicted-{k}.npy"] = as_npy(stored.predicted)
             if stored.probabilities is not None:
                 files[f"trial-{number}/probabilities-{k}.npy"] = as_npy(stored.probabilities)
@@ -76,26 +79,32 @@ def read_bundle(folder: Path) -> Bundle:
     classes = None if design["classes"] is None else pd.Index(design["classes"]).to_numpy()
     rows, trials = read_csv(folder / "rows.csv"), []
     for number in TRIALS:
-        predictions = [
-            _predictions(folder / f"trial-{number}", k, rows, classes, design["row_label"])
-            for k in range(capsule.split.repeats)
-        ]
-        table = read_csv(folder / f"trial-{number}" / "runs.csv")
-        for name in table.columns.difference(["status", "error"]):
-            whole = name not in capsule.metrics and table[name].str.isdigit().all()
-            table[name] = table[name].replace("", "nan").astype(int if whole else float)
-        trials.append(
-            Runs(
-                table,
-                resolve_metrics(capsule.metrics),
-                capsule.split.score_on,
-                tuple(SplitRecord(**split) for split in design["splits"]),
-                {capsule.split.score_on: predictions},
-                recipe=record["recipe"],
-                environment=record["environment"],
-            )
+        trial = folder / f"trial-{number}"
+        predictions = {}
+        for k in range(capsule.split.repeats):
+            predictions[k] = _predictions(trial, k, rows, classes, design["row_label"])
+        runs = Runs.assemble(
+            _run_columns(trial / "runs.csv", capsule),
+            resolve_metrics(capsule.metrics),
+            predictions,
+            part=capsule.split.score_on,
+            splits=tuple(SplitRecord(**split) for split in design["splits"]),
+            recipe=record["recipe"],
+            environment=record["environment"],
+            warnings=design.get("warnings"),
+            carried_remarks=tuple(Remark(**remark) for remark in design.get("remarks", [])),
         )
+        trials.append(runs)
     return Bundle(capsule, trials, design["chance"])
+
+
+def _run_columns(path: Path, capsule: Capsule) -> dict[str, Any]:
+    table = read_csv(path)
+    for name in table.columns.difference(["status", "error"]):
+        whole = name not in capsule.metrics and table[name].str.isdigit().all()
+        table[name] = table[name].replace("", "nan").astype(int if whole else float)
+    # A missing column must not be filled in from the predictions, which would hide the loss.
+    return {name: table[name].array for name in [*table, "status", *capsule.metrics]}
 
 
 def _predictions(

@@ -10,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..display import suggest
-from ..metrics import BUILT_IN
-from ..seeds import check_seeds
-from . import models
+from seedlab.evidence import models
+from seedlab.runs.metrics import BUILT_IN
+from seedlab.runs.seeds import check_seeds
+from seedlab.runs.wording import suggest
 
 MOST_BYTES, MOST_FITS = 1_000_000, 20_000
 SHIPPED = "seedlab:"  # names a file in seedlab's own data folder
@@ -185,7 +185,7 @@ def _contradictions(capsule: Capsule) -> Iterator[tuple[str, str]]:
     if criterion and criterion.bounds[0] > criterion.bounds[1]:
         yield "criterion", "at_least is above at_most, so nothing could meet it"
     if split.group_cut and not split.group:
-        yield "split.group_cut", "needs a group column to cut (--group)"
+        yield "split.group_cut", "needs a group column to cut"
     if capsule.fits > capsule.max_fits:
         yield "max_fits", f"is {capsule.max_fits}, but two trials take {capsule.fits} fits"
 

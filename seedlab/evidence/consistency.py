@@ -3,15 +3,17 @@
 import json
 import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..display import flatten, listing, number
-from .bundles import TRIALS, Bundle
-from .findings import findings, largest_gap
-from .records import record as make_record
+from seedlab.evidence.bundles import TRIALS, Bundle
+from seedlab.evidence.findings import findings, largest_gap
+from seedlab.evidence.records import record as make_record
+from seedlab.runs.predictions import Predictions
+from seedlab.runs.wording import flatten, listing
 
 _NOT_SHOWN_BY_A_BUNDLE = ("Independently reproduced", "Reviewed by a person", "Archived")
 
@@ -27,18 +29,16 @@ def run_problems(bundle: Bundle) -> Iterator[str]:
                 f": see {listing(odd)}." if odd else "."
             )
             return
-        for k, stored in enumerate(runs.predictions[part]):
+        for k, stored in runs.predictions.items():
             shape = (
                 table.query("split == @k and status == 'ok'").shape[0],
-                getattr(runs.splits[k], part),
+                runs.splits[k].size(part),
             )
             if stored.predicted.shape != shape or len(stored.truth) != shape[1]:
                 yield f"Trial {trial} does not hold one prediction per finished run and row."
                 return
-            if (chances := stored.probabilities) is not None:
-                chosen = np.take_along_axis(chances, stored.predicted[:, :, None], axis=2)[:, :, 0]
-                if not np.allclose([chosen, chances.sum(2) * chances.max(2)], chances.max(2)):
-                    yield f"Trial {trial} has labels that do not follow from its probabilities."
+            if not _labels_follow(stored):
+                yield f"Trial {trial} has labels that do not follow from its probabilities."
         recomputed = runs.on(part).finished
         for name in capsule.metrics:
             wrong = ~np.isclose(runs.finished[name], recomputed[name], rtol=1e-12, atol=1e-12)
@@ -49,18 +49,31 @@ def run_problems(bundle: Bundle) -> Iterator[str]:
         yield "The two trials do not agree."
 
 
+def _labels_follow(stored: Predictions) -> bool:
+    probabilities = stored.probabilities
+    if probabilities is None:
+        return True
+    chosen = np.take_along_axis(probabilities, stored.predicted[:, :, None], axis=2)[:, :, 0]
+    return np.allclose(chosen, probabilities.max(axis=2)) and np.allclose(probabilities.sum(2), 1)
+
+
 def stated_numbers(bundle: Bundle, found: dict[str, Any]) -> dict[str, Any]:
     """The figures that the report must show, by the key that each carries there."""
     runs = bundle.runs.table[bundle.capsule.metrics].to_dict("index")
     return flatten(found | {"run": runs})
 
 
-def as_shown(value: Any) -> str:
+def _reads_as(text: str, value: Any) -> bool:
+    """Whether a figure in the report is the value, rounded to however many digits it shows."""
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    if value is None or np.isnan(value):
-        return "none"
-    return f"{value:,}" if isinstance(value, int) else number(round(value, 12))
+        return text == ("yes" if value else "no")
+    if not re.fullmatch(r"-?[\d,]+(\.\d+)?(e[-+]\d+)?", text):
+        return value is None or bool(np.isnan(value))
+    shown = Decimal(text.replace(",", ""))
+    last_digit = 10.0 ** int(shown.as_tuple().exponent)
+    # So few digits that 0.51 passes as 1 are no rounding.
+    slack = min(last_digit / 2, 0.05 * abs(value or 0)) + 1e-12
+    return value is not None and abs(float(shown) - value) <= slack * (1 + 1e-9)
 
 
 def _contradictions(bundle: Bundle, stored: dict[str, Any]) -> Iterator[str]:
@@ -108,7 +121,7 @@ def stated_problems(folder: Path, bundle: Bundle) -> Iterator[str]:
     if not all(text in page for text in admissions):
         yield "report.html claims stronger evidence than the bundle holds."
     shown = re.findall(r'<data value="([^"]*)">([^<]*)</data>', page)
-    wrong = {key for key, text in shown if key not in numbers or text != as_shown(numbers[key])}
+    wrong = {key for key, text in shown if key not in numbers or not _reads_as(text, numbers[key])}
     absent = {key for key in numbers if key.startswith(("run.", "summary."))} - dict(shown).keys()
     if wrong | absent:
         yield f"report.html does not show what the runs give for {listing(sorted(wrong | absent))}."

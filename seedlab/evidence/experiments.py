@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..reading.columns import read_labelled_rows, target_values
-from ..reading.sheets import Sheet, check_file
-from ..reading.values import dates, labels, numbers, share_of_numbers
-from ..splits import Split, freeze_split
-from . import models
-from .capsules import SHIPPED, Capsule, locate, parse_capsule, read_capsule
-from .storage import sha256
+from seedlab.evidence import models
+from seedlab.evidence.capsules import SHIPPED, Capsule, locate, parse_capsule, read_capsule
+from seedlab.evidence.storage import sha256
+from seedlab.reading.columns import read_labelled_rows, target_values
+from seedlab.reading.sheets import Sheet, check_file
+from seedlab.reading.values import dates, labels, numbers, share_of_numbers
+from seedlab.runs.remarks import Remark
+from seedlab.runs.splits import Split
+from seedlab.runs.splitting import freeze_split
 
 MOST_PREDICTIONS = 100_000_000
 
@@ -24,7 +26,7 @@ class Experiment:
     data_file: Path
     splits: list[Split]
     classes: np.ndarray | None
-    notes: list[str]
+    remarks: list[Remark]
 
     def recipe(self) -> Any:
         data, recipe = self.capsule.data, self.capsule.recipe
@@ -59,7 +61,7 @@ def find_data(capsule: Capsule, folder: Path, given: str | Path | None) -> Path:
     found = [check_file(place) for place in places if place.is_file()]
     if not found:
         raise ValueError(
-            f"data.file: cannot find {str(given or name)!r}; give its place with --data."
+            f"data.file: cannot find {str(given or name)!r}; give its place with `data`."
         )
     for place in found:
         if sha256(place) == capsule.data.sha256.lower():
@@ -105,7 +107,8 @@ def prepare(capsule: Capsule, data_file: Path) -> Experiment:
     }
     seeds = range(division.seed, division.seed + division.repeats)
     splits = [freeze_split(X, y.set_axis(X.index), seed=seed, **options) for seed in seeds]
-    return Experiment(capsule, data_file, splits, classes, notes)
+    remarks = [Remark("input", text) for text in notes]
+    return Experiment(capsule, data_file, splits, classes, remarks)
 
 
 def _check_columns(sheet: Sheet, capsule: Capsule) -> None:
@@ -153,6 +156,6 @@ def _structure(sheet: Sheet, capsule: Capsule) -> dict[str, Any]:
     if cells.is_unique:
         raise ValueError(
             f"split.group: every row has its own {name!r}, such as {cells.iloc[0]!r}; if the group "
-            "is the text before a last '_' or '-', say which with --group-cut."
+            "is the text before a last '_' or '-', say which with `group_cut`."
         )
     return {"groups": labels(cells)}

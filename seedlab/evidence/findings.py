@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from ..display import jsonable
-from ..predictions import Predictions
-from ..rows import disagreement
-from ..runs import Runs
-from ..summaries import summarize
-from .bundles import Bundle
+from seedlab.analyses.disagreement import disagreement
+from seedlab.analyses.summary import summarize
+from seedlab.evidence.bundles import Bundle
+from seedlab.runs.predictions import Predictions
+from seedlab.runs.runs import Runs
+from seedlab.runs.wording import jsonable
 
 
 def findings(bundle: Bundle) -> dict[str, Any]:
     runs, criterion = bundle.runs, bundle.capsule.criterion
     summary = summarize(runs).to_dict("index")
-    stored = runs.predictions[bundle.capsule.split.score_on]
-    guesses = [_constant(p, guess) for p, guess in zip(stored, bundle.chance, strict=True)]
+    stored = list(runs.predictions.values())
+    guesses = [_constant(p, guess) for p, guess in zip(stored, bundle.guesses, strict=True)]
     found: dict[str, Any] = {
         "summary": summary,
         "chance": {
@@ -56,7 +56,7 @@ def largest_gap(first: Runs, second: Runs) -> float:
     if not first.table.filter(keys).equals(second.table.filter(keys)):
         return np.inf
     pairs = [[runs.finished[list(first.metrics)].to_numpy() for runs in (first, second)]]
-    for ours, theirs in zip(*(r.predictions[str(r.part)] for r in (first, second)), strict=True):
+    for ours, theirs in zip(*(r.predictions.values() for r in (first, second)), strict=True):
         if not np.array_equal(ours.truth, theirs.truth):
             return np.inf
         pairs.append(

@@ -16,8 +16,8 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from ..display import suggest
-from ..network.estimator import Network
+from seedlab.network.estimator import Network
+from seedlab.runs.wording import suggest
 
 MODELS = {
     model.__name__: model

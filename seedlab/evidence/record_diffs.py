@@ -5,8 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..display import Result
-from .records import Record
+from seedlab.evidence.records import Record
+from seedlab.runs.remarks import Remark, with_remarks
+from seedlab.runs.wording import Result
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -16,14 +17,14 @@ class RecordDiff(Result):
     table: pd.DataFrame
     fair: bool
     reasons: list[str]
-    notes: list[str]
+    remarks: list[Remark]
 
     @property
     def sentence(self) -> str:
         verdict = "A fair comparison: same data, same rows, same software."
         if not self.fair:
             verdict = f"Not a fair comparison: {'; '.join(self.reasons)}."
-        return " ".join([verdict, *self.notes])
+        return with_remarks(verdict, self.remarks)
 
     def _shown(self) -> pd.DataFrame | None:
         return None if self.table.empty else self.table.map(lambda value: f"{value!s:.40}")
@@ -53,8 +54,9 @@ def diff_records(before: Record, after: Record) -> RecordDiff:
         f"{settings} settings changed at once, so no single one can take the credit.": settings > 1,
         "Some runs failed.": any(row["failed"] for row in results),
     }
-    reasons, notes = ([text for text, holds in d.items() if holds] for d in (objections, cautions))
-    return RecordDiff(table, not reasons, reasons, notes)
+    reasons = [text for text, holds in objections.items() if holds]
+    remarks = [Remark("caution", text) for text, holds in cautions.items() if holds]
+    return RecordDiff(table, not reasons, reasons, remarks)
 
 
 def _inputs(record: Record) -> dict[str, Any]:

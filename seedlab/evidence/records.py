@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..display import Result, count, jsonable, listing, number
-from ..runs import Runs, check_runs
-from ..summaries import summarize
-from .environment import environment
+from seedlab.analyses.summary import summarize
+from seedlab.evidence.environment import environment
+from seedlab.runs.runs import Runs, check_runs
+from seedlab.runs.wording import Result, count, jsonable, listing, number
 
 FORMAT_VERSION = 1
 _MARK = "record: "
@@ -83,7 +83,7 @@ def record(runs: Runs, change: str = "no change described") -> Record:
         "recipe": runs.recipe,
         "data": " ".join(tables) or None,
         "seeds": runs.table["seed"].unique().tolist() if "seed" in runs.table else None,
-        "evaluation": {"scored_on": runs.part, "splits": splits},
+        "evaluation": {"scored_on": runs.scored_on, "splits": splits},
         "results": summarize(runs).to_dict("index"),
         "environment": runs.environment or environment(),
     }

@@ -15,20 +15,18 @@ from typing import Any
 
 import numpy as np
 
-from ..recipes import describe_recipe
-from ..seeding import build
-from .bundles import FORMAT_VERSION, Bundle, file_names, run_files
-from .environment import environment
-from .experiments import Experiment, open_capsule
-from .findings import findings
-from .records import record
-from .reports import figure_png, report_html
-from .storage import PARTIAL, WORK, as_json, files_in, put
-from .trials import collect_trial, run_trial
-from .verification import MANIFEST, Verification, verify
+from seedlab.evidence.bundles import FORMAT_VERSION, Bundle, file_names, run_files
+from seedlab.evidence.environment import environment
+from seedlab.evidence.experiments import Experiment, open_capsule
+from seedlab.evidence.findings import findings
+from seedlab.evidence.records import record
+from seedlab.evidence.reports import figure_png, report_html
+from seedlab.evidence.storage import WORK, as_json, files_in, put
+from seedlab.evidence.trials import run_trial
+from seedlab.evidence.verification import MANIFEST, Verification, verify
 
 _START = f"{WORK}/start.json"
-_WORK_FILE = re.compile(rf"{WORK}/(start\.json|\d+\{PARTIAL}|trial-\d-\d+-\d+\.npz)")
+_WORK_FILE = re.compile(rf"{WORK}/(trial-\d/)?(start\.json|\.lock|\w+\.partial|runs-\w+\.npz)")
 
 
 def repeat(
@@ -47,18 +45,17 @@ def write_bundle(text: bytes, experiment: Experiment, folder: Path) -> Verificat
     put(folder, "capsule.json", text)
     try:
         with _second_trial(experiment, folder):
-            run_trial(experiment, folder, 1)
-            first = collect_trial(experiment, folder, 1)
+            first = run_trial(experiment, folder, 1)
             figure = figure_png(first)  # while the second trial, which started later, catches up
-        trials = [first, collect_trial(experiment, folder, 2)]
+        trials = [first, run_trial(experiment, folder, 2)]  # which is all saved by now
     except ValueError:  # the experiment itself is at fault, so there is nothing to carry on from
         (folder / "capsule.json").unlink()
         _clear_work(folder)
         raise
-    recipe = describe_recipe([build(experiment.recipe(), seed) for seed in (0, 1)])
-    trials = [replace(runs, recipe=recipe, environment=start["environment"]) for runs in trials]
+    trials = [replace(runs, environment=start["environment"]) for runs in trials]
+    trials = [runs.remarked(*experiment.remarks) for runs in trials]
     bundle = Bundle(
-        experiment.capsule, trials, [_chance(experiment, s.train.y) for s in experiment.splits]
+        experiment.capsule, trials, [_guess(experiment, s.train.y) for s in experiment.splits]
     )
     entry = replace(record(bundle.runs, experiment.capsule.question), time=start["time"])
     files = run_files(bundle) | {
@@ -128,7 +125,7 @@ def _second_trial(experiment: Experiment, folder: Path) -> Iterator[None]:
             second.kill()
 
 
-def _chance(experiment: Experiment, y: Any) -> Any:
+def _guess(experiment: Experiment, y: Any) -> Any:
     classes = experiment.classes
     return np.mean(y) if classes is None else [np.mean(y == label) for label in classes]
 
@@ -137,4 +134,5 @@ def _clear_work(folder: Path) -> None:
     # The start file goes last: while it is there, an interrupted clean-up can be resumed.
     for name in sorted(filter(_WORK_FILE.fullmatch, files_in(folder)), key=_START.__eq__):
         (folder / name).unlink()
-    (folder / WORK).rmdir()
+    for emptied in [*(folder / WORK).iterdir(), folder / WORK]:
+        emptied.rmdir()

@@ -3,18 +3,20 @@
 import base64
 import io
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..display import number
-from ..rows import disagreement
-from ..runs import Runs
-from .bundles import Bundle
-from .consistency import as_shown, run_problems, stated_numbers
-from .findings import findings, first_split
-from .records import record
-from .verification import CANNOT_PROVE, verified
+from seedlab.analyses.disagreement import disagreement
+from seedlab.evidence.bundles import Bundle
+from seedlab.evidence.consistency import run_problems, stated_numbers
+from seedlab.evidence.findings import findings, first_split
+from seedlab.evidence.records import record
+from seedlab.evidence.verification import CANNOT_PROVE, verified
+from seedlab.runs.runs import Runs
+from seedlab.runs.wording import number
 
 
 def render_report(folder: str | Path) -> str:
@@ -29,7 +31,7 @@ def report_html(bundle: Bundle, figure: bytes) -> str:
     def checked(*path: object) -> Markup:
         """A figure with its key, by which verify finds it again."""
         key = ".".join(map(str, path))
-        return Markup('<data value="{}">{}</data>').format(key, as_shown(numbers[key]))
+        return Markup('<data value="{}">{}</data>').format(key, _as_shown(numbers[key]))
 
     pages = Environment(
         loader=PackageLoader(__package__, "."),
@@ -54,12 +56,20 @@ def report_html(bundle: Bundle, figure: bytes) -> str:
     )
 
 
+def _as_shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or np.isnan(value):
+        return "none"
+    return f"{value:,}" if isinstance(value, int) else number(round(value, 12))
+
+
 def figure_png(runs: Runs) -> bytes:
     from matplotlib import style
     from matplotlib.figure import Figure
 
-    from ..plots import plot_disagreement, plot_runs
-    from ..style import STYLE
+    from seedlab.plots.one_recipe import plot_disagreement, plot_runs
+    from seedlab.plots.style import STYLE
 
     one_split = first_split(runs)
     with style.context(["default", str(STYLE)]):
@@ -68,5 +78,6 @@ def figure_png(runs: Runs) -> bytes:
         plot_runs(runs, ax=panels[0]).set_title("Every run")
         if len(panels) > 1:
             plot_disagreement(disagreement(one_split), ax=panels[1]).set_title("Least stable rows")
-        figure.savefig(buffer := io.BytesIO(), format="png", dpi=140, metadata={"Software": None})
+        buffer = io.BytesIO()
+        figure.savefig(buffer, format="png", dpi=140, metadata={"Software": None})
     return buffer.getvalue()

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..display import jsonable
+from seedlab.runs.saving import write_whole
+from seedlab.runs.wording import jsonable
 
 WORK = "unfinished"  # the folder inside a bundle that holds its runs until it is complete
-PARTIAL = ".partial"
 
 
 def sha256(path: Path) -> str:
@@ -23,17 +23,13 @@ def sha256(path: Path) -> str:
 
 def put(folder: Path, name: str, content: bytes) -> None:
     """Write a file into a bundle. Finding the same bytes there is fine: that is a resumed run."""
-    path, partial = folder / name, folder / WORK / f"{os.getpid()}{PARTIAL}"
+    path = folder / name
     if os.path.lexists(path):
         if path.read_bytes() != content:
             raise ValueError(f"{path} is in the way and will not be overwritten; move it.")
         return
-    with partial.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
     path.parent.mkdir(exist_ok=True)
-    partial.rename(path)
+    write_whole(path, content, scratch=folder / WORK)
 
 
 def files_in(folder: Path) -> set[str]:
@@ -46,7 +42,8 @@ def as_json(content: Any) -> bytes:
 
 
 def as_npy(array: np.ndarray) -> bytes:
-    np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
     return buffer.getvalue()
 
 

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..display import Result, flatten, listing
-from ..runs import Runs
-from .bundles import FORMAT_VERSION, Bundle, file_names, read_bundle
-from .consistency import run_problems, stated_problems
-from .findings import largest_gap
-from .storage import WORK, files_in, sha256
+from seedlab.evidence.bundles import FORMAT_VERSION, Bundle, file_names, read_bundle
+from seedlab.evidence.consistency import run_problems, stated_problems
+from seedlab.evidence.findings import largest_gap
+from seedlab.evidence.storage import WORK, files_in, sha256
+from seedlab.runs.runs import Runs
+from seedlab.runs.wording import Result, flatten, listing
 
 MANIFEST = "manifest.json"
 CANNOT_PROVE = (

@@ -1,7 +1,7 @@
 """Save a network's whole training state as plain arrays and JSON, never pickle."""
 
+import io
 import json
-import os
 import zipfile
 from dataclasses import fields
 from pathlib import Path
@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from .training import State
+from seedlab.network.training import State
+from seedlab.runs.saving import write_whole
 
 FORMAT_VERSION = 1
 
@@ -19,11 +20,9 @@ def save(path: str | Path, state: State, details: dict[str, Any]) -> None:
     streams = {name: rng.get_state(legacy=False) for name, rng in arrays.pop("streams").items()}
     header = {"format_version": FORMAT_VERSION, "streams": streams, **details}
     text = json.dumps(header, default=lambda value: value.tolist())
-    # A crash while writing must not destroy the checkpoint before this one.
-    unfinished = Path(f"{path}.{os.getpid()}.partial")
-    with unfinished.open("xb") as file:
-        np.savez(file, header=text, **arrays)
-    unfinished.replace(path)
+    buffer = io.BytesIO()
+    np.savez(buffer, header=text, **arrays)
+    write_whole(Path(path), buffer.getvalue())
 
 
 def load(path: str | Path) -> tuple[State, dict[str, Any]]:

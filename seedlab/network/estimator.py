@@ -3,7 +3,7 @@
 import copy
 import warnings
 from collections.abc import Iterator, Sequence
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,10 +15,11 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ..fingerprints import fingerprint
-from ..seeds import check_seed
-from . import checkpoints, layers, training
-from .randomness import SOURCES
+from seedlab.network import checkpoints, layers, training
+from seedlab.network.randomness import SOURCES, open_streams
+from seedlab.network.settings import checked_settings
+from seedlab.runs.fingerprints import fingerprint
+from seedlab.runs.seeds import check_seed
 
 SEED_PARAMETERS = ("random_state", *(f"{source}_seed" for source in SOURCES))
 
@@ -106,23 +107,23 @@ class Network(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Train from new initial weights."""
         fit_together([self], X, y)
-        return self._report()
+        return self._raise_or_warn()
 
     def resume(self, X: Any, y: Any, *, max_iter: int | None = None) -> Self:
         """Carry on training on the same rows, up to ``max_iter`` epochs in all."""
-        X = self.checked(X)
+        X = self._checked(X)
         if fingerprint(X, np.asarray(y)) != self.data_fingerprint_:
             raise ValueError("These are not the rows it was trained on; pass the same X and y.")
         self.max_iter = self.max_iter if max_iter is None else max_iter
-        _check_settings(self)
         state = copy.deepcopy(self.state_)  # a Ctrl-C in mid-epoch must not spoil the original
-        training.train(self, [state], self.sizes_, X, np.searchsorted(self.classes_, y))
+        labels = np.searchsorted(self.classes_, y)
+        training.train(checked_settings(self), [state], self.sizes_, X, labels)
         self.state_ = state
-        return self._report()
+        return self._raise_or_warn()
 
     def predict_proba(self, X: Any) -> NDArray:
         """Return a row per example and a column per class."""
-        return self.probabilities(self.checked(X), self.state_.best_weights)
+        return self._probabilities(self._checked(X), self.state_.best_weights)
 
     def predict(self, X: Any) -> NDArray:
         """Return the most probable class."""
@@ -131,10 +132,10 @@ class Network(ClassifierMixin, BaseEstimator):
 
     def staged_predict_proba(self, X: Any) -> Iterator[NDArray]:
         """Yield the probabilities as they stood after each epoch."""
-        X = self.checked(X)
+        X = self._checked(X)
         if len(self.state_.weights_by_epoch) != self.n_iter_:
             raise ValueError("Earlier epochs were not kept; fit with keep_epochs=True.")
-        return (self.probabilities(X, weights) for weights in self.state_.weights_by_epoch)
+        return (self._probabilities(X, weights) for weights in self.state_.weights_by_epoch)
 
     def save(self, path: str | Path) -> None:
         """Write a checkpoint: settings, weights, optimiser state and generator states."""
@@ -188,24 +189,33 @@ class Network(ClassifierMixin, BaseEstimator):
     def intercepts_(self) -> list[NDArray]:
         return [m[0, -1] for m in layers.as_matrices(self.state_.best_weights[None], self.sizes_)]
 
-    def source_seeds(self) -> dict[str, int | None]:
-        """The seed, or None, of each source that these settings use."""
-        used = (True, self.early_stopping, self.shuffle, self.dropout, self.input_noise)
-        seeds = {s: getattr(self, f"{s}_seed") for s, on in zip(SOURCES, used, strict=True) if on}
-        return {s: None if seed is None else check_seed(seed) for s, seed in seeds.items()}
+    def _open_streams(self) -> dict[str, np.random.RandomState]:
+        in_use = {
+            "init": True,
+            "holdout": self.early_stopping,
+            "order": self.shuffle,
+            "dropout": self.dropout,
+            "noise": self.input_noise,
+        }
+        seeds = {}
+        for source in SOURCES:
+            seed = getattr(self, f"{source}_seed")
+            if in_use[source]:
+                seeds[source] = None if seed is None else check_seed(seed)
+        return open_streams(self.random_state, seeds)
 
-    def checked(self, X: Any) -> NDArray:
+    def _checked(self, X: Any) -> NDArray:
         check_is_fitted(self, "state_")
         return validate_data(self, X, dtype=np.float64, reset=False)
 
-    def probabilities(self, X: NDArray, weights: NDArray) -> NDArray:
+    def _probabilities(self, X: NDArray, weights: NDArray) -> NDArray:
         matrices = layers.as_matrices(weights[None], self.sizes_)
         # A block of rows fits in the processor's cache, where a large table would not.
         blocks = (layers.with_ones(X[k : k + 1024]).T[None] for k in range(0, len(X), 1024))
         output = np.vstack([layers.forward(b, matrices, self.activation)[1][0].T for b in blocks])
         return np.hstack([1 - output, output]) if output.shape[1] == 1 else output
 
-    def trouble(self) -> Exception | None:
+    def _error_or_warning(self) -> Exception | None:
         """An error if training diverged, a warning if it was cut short, otherwise None."""
         if not (np.isfinite(self.state_.weights).all() and np.isfinite(self.loss_curve_[-1])):
             return ValueError("Training diverged; scale the features or lower the learning rate.")
@@ -215,14 +225,14 @@ class Network(ClassifierMixin, BaseEstimator):
         return None
 
     def _validate_params(self) -> None:
-        _check_settings(self)
+        checked_settings(self)
 
-    def _report(self) -> Self:
-        trouble = self.trouble()
-        if isinstance(trouble, Warning):
-            warnings.warn(trouble, stacklevel=3)
-        elif trouble:
-            raise trouble
+    def _raise_or_warn(self) -> Self:
+        problem = self._error_or_warning()
+        if isinstance(problem, Warning):
+            warnings.warn(problem, stacklevel=3)
+        elif problem:
+            raise problem
         return self
 
     classes_: NDArray
@@ -234,7 +244,7 @@ class Network(ClassifierMixin, BaseEstimator):
 def fit_together(networks: list[Network], X: Any, y: Any) -> None:
     """Fit networks that differ only in their seeds, as one stack."""
     first = networks[0]
-    _check_settings(first)
+    settings = checked_settings(first)
     first.__dict__.pop("state_", None)
     X, y = validate_data(first, X, y, dtype=np.float64)
     check_classification_targets(y)
@@ -248,31 +258,7 @@ def fit_together(networks: list[Network], X: Any, y: Any) -> None:
 
     if first.early_stopping and not 1 < first.validation_fraction * len(y) <= len(y) - 2:
         raise ValueError("validation_fraction leaves under two rows on one side; change it.")
-    states = [training.start(network, first.sizes_, labels) for network in networks]
-    training.train(first, states, first.sizes_, X, labels)
+    states = [training.start(settings, n._open_streams(), first.sizes_, labels) for n in networks]
+    training.train(settings, states, first.sizes_, X, labels)
     for network, state in zip(networks, states, strict=True):
         network.__dict__.update(fitted, state_=state)
-
-
-def _check_settings(network: Network) -> None:
-    def whole(value: Any) -> bool:
-        return isinstance(value, Integral) and int(value) > 0
-
-    def below(limit: float) -> Any:
-        return lambda value: isinstance(value, Real) and 0 <= float(value) < limit
-
-    rules = {
-        "hidden_layer_sizes": ("whole numbers above 0", lambda v: all(map(whole, np.ravel(v)))),
-        "activation": ("'relu' or 'tanh'", lambda v: v in ("relu", "tanh")),
-        "solver": ("'adam' or 'sgd'", lambda v: v in ("adam", "sgd")),
-        "batch_size": ("'auto' or a whole number above 0", lambda v: v == "auto" or whole(v)),
-        "max_iter n_iter_no_change": ("a whole number above 0", whole),
-        "learning_rate_init": ("a number above 0", lambda v: below(np.inf)(v) and v > 0),
-        "alpha tol input_noise": ("a number, 0 or more", below(np.inf)),
-        "dropout momentum validation_fraction": ("a share from 0 to below 1", below(1)),
-        "shuffle early_stopping keep_epochs": ("True or False", lambda v: v in (True, False)),
-    }
-    for names, (wanted, allows) in rules.items():
-        for name in names.split():
-            if not allows(value := getattr(network, name)):
-                raise ValueError(f"Network does not support {name}={value!r}; use {wanted}.")

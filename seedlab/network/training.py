@@ -1,16 +1,13 @@
 """The training loop. One network is simply a stack of one."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import RandomState
 from numpy.typing import NDArray
 
-from . import layers, randomness
-
-if TYPE_CHECKING:
-    from .estimator import Network
+from seedlab.network import layers, randomness
+from seedlab.network.settings import Settings
 
 
 @dataclass
@@ -30,46 +27,50 @@ class State:
     weights_by_epoch: list[NDArray] = field(default_factory=list)
 
 
-def start(network: "Network", sizes: list[int], labels: NDArray) -> State:
-    streams = randomness.open_streams(network.random_state, network.source_seeds())
+def start(
+    settings: Settings, streams: dict[str, RandomState], sizes: list[int], labels: NDArray
+) -> State:
     weights = randomness.draw("init", streams, randomness.initial_weights, sizes)
     order, held = np.arange(len(labels)), np.arange(0)
-    if network.early_stopping:
-        share = network.validation_fraction
+    if settings.early_stopping:
+        share = settings.validation_fraction
         order, held = randomness.draw("holdout", streams, randomness.holdout, labels, share)
     return State(weights, np.zeros((2, len(weights))), streams, order, held, weights)
 
 
-def is_finished(network: "Network", state: State) -> bool:
-    out_of_patience = state.epochs_without_gain > network.n_iter_no_change
+def is_finished(settings: Settings, state: State) -> bool:
+    out_of_patience = state.epochs_without_gain > settings.n_iter_no_change
     diverged = bool(state.losses) and not state.losses[-1] < np.inf
-    return out_of_patience or diverged or len(state.losses) >= network.max_iter
+    return out_of_patience or diverged or len(state.losses) >= settings.max_iter
 
 
 @np.errstate(all="ignore")  # one network may diverge; that is reported when training ends
 def train(
-    network: "Network", states: list[State], sizes: list[int], X: NDArray, labels: NDArray
+    settings: Settings, states: list[State], sizes: list[int], X: NDArray, labels: NDArray
 ) -> None:
-    """Train every state with ``network``'s settings. Each leaves the stack when it finishes."""
+    """Train every state with the same settings. Each leaves the stack when it finishes."""
     X = layers.with_ones(X)
     targets = np.eye(labels.max() + 1)[:, -sizes[-1] :][labels]
-    while states := [state for state in states if not is_finished(network, state)]:
+    while True:
+        states = [state for state in states if not is_finished(settings, state)]
+        if not states:
+            return
         weights = np.array([state.weights for state in states])
         moments = np.stack([state.moments for state in states], axis=1)
-        losses = _epoch(network, states, weights, moments, sizes, X, targets)
+        losses = _epoch(settings, states, weights, moments, sizes, X, targets)
         scores = -losses
-        if network.early_stopping:
+        if settings.early_stopping:
             held = np.array([state.holdout for state in states])
             inputs, matrices = X.take(held, axis=0).mT, layers.as_matrices(weights, sizes)
-            _, probabilities = layers.forward(inputs, matrices, network.activation)
+            _, probabilities = layers.forward(inputs, matrices, settings.activation)
             scores = (layers.most_probable(probabilities) == labels[held]).mean(axis=1)
         for k, state in enumerate(states):
             state.weights, state.moments = weights[k].copy(), moments[:, k].copy()
-            _take_stock(network, state, losses.item(k), scores.item(k))
+            _record_epoch(settings, state, losses.item(k), scores.item(k))
 
 
 def _epoch(
-    network: "Network",
+    settings: Settings,
     states: list[State],
     weights: NDArray,
     moments: NDArray,
@@ -78,51 +79,54 @@ def _epoch(
     targets: NDArray,
 ) -> NDArray:
     """Show each network every training row once, and return its mean loss."""
-    if network.shuffle:
+    if settings.shuffle:
         for state in states:
             state.streams.get("order", state.streams["shared"]).shuffle(state.order)
     order = np.array([state.order for state in states])
     n_rows = order.shape[1]
-    batch_size = min(200 if network.batch_size == "auto" else int(network.batch_size), n_rows)
+    batch_size = settings.rows_per_batch(n_rows)
     starts = range(0, n_rows, batch_size)
 
     gradient, decay = np.empty_like(weights), np.empty_like(weights)
     matrices, gradients = layers.as_matrices(weights, sizes), layers.as_matrices(gradient, sizes)
-    penalty = np.full((1, weights.shape[1]), float(network.alpha))
+    penalty = np.full((1, weights.shape[1]), float(settings.alpha))
     for matrix in layers.as_matrices(penalty, sizes):
         matrix[:, -1] = 0  # biases go unpunished
     targets = targets.take(order, axis=0).mT
     outputs, penalties = np.empty(targets.shape), np.zeros(len(states))
 
-    for step, first in enumerate(starts, start=len(states[0].losses) * len(starts) + 1):
+    optimiser = _adam if settings.solver == "adam" else _sgd
+    steps_so_far = len(states[0].losses) * len(starts)
+    for step, first in enumerate(starts, start=steps_so_far + 1):
         batch = slice(first, first + batch_size)
         inputs = X.take(order[:, batch], axis=0).mT
-        masks = _disturb(network, states, inputs, sizes)
-        values, probabilities = layers.forward(inputs, matrices, network.activation, masks)
-        outputs[:, :, batch], n = probabilities, inputs.shape[2]
+        masks = _noise_and_dropout(settings, states, inputs, sizes)
+        values, probabilities = layers.forward(inputs, matrices, settings.activation, masks)
+        outputs[:, :, batch] = probabilities
+        n = inputs.shape[2]
         error = (probabilities - targets[:, :, batch]) / n
-        layers.backward(error, values, matrices, gradients, network.activation, masks)
+        layers.backward(error, values, matrices, gradients, settings.activation, masks)
         gradient += np.multiply(weights, penalty / n, out=decay)
         penalties += np.vecdot(decay, weights) * (n / 2)
-        weights -= (_adam if network.solver == "adam" else _sgd)(network, gradient, moments, step)
+        weights -= optimiser(settings, gradient, moments, step)
     return (layers.log_losses(outputs, targets) + penalties) / n_rows
 
 
-def _disturb(
-    network: "Network", states: list[State], inputs: NDArray, sizes: list[int]
+def _noise_and_dropout(
+    settings: Settings, states: list[State], inputs: NDArray, sizes: list[int]
 ) -> list[NDArray]:
     """Add noise to the inputs, and return a dropout mask per hidden layer."""
     n = inputs.shape[2]
-    if network.input_noise:
+    if settings.input_noise:
         streams = [state.streams["noise"] for state in states]
-        inputs[:, :-1] += randomness.input_noise(streams, (sizes[0], n), network.input_noise)
-    if not network.dropout:
+        inputs[:, :-1] += randomness.input_noise(streams, (sizes[0], n), settings.input_noise)
+    if not settings.dropout:
         return []
     streams = [state.streams["dropout"] for state in states]
-    return [randomness.dropout_masks(streams, (k, n), network.dropout) for k in sizes[1:-1]]
+    return [randomness.dropout_masks(streams, (k, n), settings.dropout) for k in sizes[1:-1]]
 
 
-def _adam(network: "Network", gradient: NDArray, moments: NDArray, step: int) -> NDArray:
+def _adam(settings: Settings, gradient: NDArray, moments: NDArray, step: int) -> NDArray:
     """Step along the recent mean gradient, divided by its recent size. Overwrites ``gradient``."""
     total, squares = moments
     total *= 0.9
@@ -131,7 +135,7 @@ def _adam(network: "Network", gradient: NDArray, moments: NDArray, step: int) ->
     squares += np.square(gradient, out=gradient)
     # Adam is usually written with means. Sums save two passes, and these factors convert them.
     to_mean, to_size = 1 - 0.9, (1 - 0.999) ** 0.5
-    rate = network.learning_rate_init * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
+    rate = settings.learning_rate_init * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
     size = np.sqrt(squares, out=gradient)
     size += 1e-8 / to_size
     change = np.divide(total, size, out=gradient)
@@ -139,25 +143,25 @@ def _adam(network: "Network", gradient: NDArray, moments: NDArray, step: int) ->
     return change
 
 
-def _sgd(network: "Network", gradient: NDArray, moments: NDArray, step: int) -> NDArray:
+def _sgd(settings: Settings, gradient: NDArray, moments: NDArray, step: int) -> NDArray:
     """Gradient descent with Nesterov's momentum. Overwrites ``gradient``."""
     velocity = moments[0]
-    gradient *= network.learning_rate_init
-    velocity *= network.momentum
+    gradient *= settings.learning_rate_init
+    velocity *= settings.momentum
     velocity += gradient
-    gradient += network.momentum * velocity
+    gradient += settings.momentum * velocity
     return gradient
 
 
-def _take_stock(network: "Network", state: State, loss: float, score: float) -> None:
+def _record_epoch(settings: Settings, state: State, loss: float, score: float) -> None:
     """Early stopping: count the epochs since the score last rose, and remember the best one."""
     state.losses.append(loss)
-    if network.early_stopping:
+    if settings.early_stopping:
         state.holdout_scores.append(score)
-    if network.keep_epochs:
+    if settings.keep_epochs:
         state.weights_by_epoch.append(state.weights)
-    gained = score >= state.best_score + network.tol
+    gained = score >= state.best_score + settings.tol
     state.epochs_without_gain = 0 if gained else state.epochs_without_gain + 1
-    if score > state.best_score or not network.early_stopping:
+    if score > state.best_score or not settings.early_stopping:
         state.best_weights = state.weights
     state.best_score = max(score, state.best_score)

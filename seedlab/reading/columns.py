@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..display import count, row_numbers
-from .sheets import Sheet, plain, read_sheet
-from .summary_rows import total_rows
-from .values import date_formats, labels, numbers, share_of_numbers
+from seedlab.reading.sheets import Sheet, plain, read_sheet
+from seedlab.reading.summary_rows import total_rows
+from seedlab.reading.values import date_formats, labels, numbers, share_of_numbers
+from seedlab.runs.wording import count, row_numbers
 
 _ID_NAME = re.compile(r"^(?!has |is )(.*[ .])?(id|uuid|guid|identifier)$")
 _ID_IF_UNIQUE = re.compile(r"^id |^(index|row|rowid|rownames|unnamed:? \d+)$")
 _WITH_UNIT = r"(?:[^\w\s]{1,2}|USD|EUR|GBP|CHF)? ?\d[\d.,]* ?(?:[^\d.,]{1,6}[23]?)?"
-_NOT_A_NUMBER = "correct it, drop the column, or list the column under --categories"
+_NOT_A_NUMBER = "correct it, drop the column, or list the column under `categories`"
 
 
 def read_labelled_rows(path: str | Path, target: str) -> tuple[Sheet, list[str]]:

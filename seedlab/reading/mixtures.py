@@ -4,9 +4,9 @@ import re
 
 import pandas as pd
 
-from ..directions import higher_is_better
-from .sheets import plain
-from .values import date_formats, labels, share_of_numbers
+from seedlab.reading.sheets import plain
+from seedlab.reading.values import date_formats, labels, share_of_numbers
+from seedlab.runs.directions import higher_is_better
 
 _LOGGED_SETTING = re.compile(r"^(params|config)[./]")
 _SETTING = re.compile(

@@ -6,19 +6,21 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..directions import higher_is_better
-from ..display import listing, row_numbers
-from ..runs import FINISHED, Runs
-from .mixtures import RUN_NAME, recipe_column, recipe_names
-from .sheets import Sheet, plain, read_sheet
-from .summary_rows import computed_summaries, labelled_summaries, numbered
-from .values import numbers, share_of_numbers
+from seedlab.reading.mixtures import RUN_NAME, recipe_column, recipe_names
+from seedlab.reading.sheets import Sheet, plain, read_sheet
+from seedlab.reading.summary_rows import computed_summaries, labelled_summaries, numbered
+from seedlab.reading.values import numbers, share_of_numbers
+from seedlab.runs.directions import higher_is_better
+from seedlab.runs.remarks import Remark
+from seedlab.runs.runs import Runs
+from seedlab.runs.score_tables import FINISHED
+from seedlab.runs.wording import listing, row_numbers
 
 _FAILED = (
     r"fail(ed|ure)?|crash(ed)?|killed|error|oom|diverged|time ?out|cancell?ed|aborted|stopped|"
     r"preempted|running|pending|scheduled|[-+]?inf(inity)?|#[a-z/0]+[!?]"
 )
-_SEPARATE = "--by (read_recipes in Python)"
+_SEPARATE = "`by`"
 
 
 def read_scores(path: str | Path, metric: str, *, pool: bool = False) -> Runs:
@@ -52,8 +54,8 @@ def read_recipes(
             frame["seed"] = frame["seed"].mask(keys.duplicated())
         if len(failed := frame.index[frame["status"] != "ok"]):
             remarks.append(f"Failed, unfinished or empty: {row_numbers(failed)}.")
-        recipes[str(name)] = replace(
-            Runs.from_frame(frame, metrics=[metric]), remarks=tuple(remarks)
+        recipes[str(name)] = Runs.from_frame(frame, metrics=[metric]).remarked(
+            *(Remark("input", text) for text in remarks)
         )
         remarks = []
     return recipes
@@ -131,8 +133,8 @@ def _check_one_recipe(sheet: Sheet, frame: pd.DataFrame, known: list[str]) -> No
         values = recipe_names(cells[mixed]).fillna("empty").unique()
         raise ValueError(
             f"{sheet.name} mixes recipes, so its spread is not seed noise: {mixed!r} is "
-            f"{listing(list(values), 3)}. Separate them with {_SEPARATE}, or pass --pool if they "
-            "are one recipe."
+            f"{listing(list(values), 3)}. Separate them with {_SEPARATE}, or pass `pool=True` "
+            "if they are one recipe."
         )
     seed, keys = _seed_column(sheet), frame[finished].filter(["split", "seed"]).dropna()
     run = seed or sheet.any_column("run", "run id", "name")

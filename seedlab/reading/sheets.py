@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..display import suggest
+from seedlab.runs.wording import suggest
 
 MOST_BYTES, MOST_ROWS, MOST_COLUMNS = 200_000_000, 1_000_000, 2_000
 _SEPARATORS = ("\t", ";", ",", "|")

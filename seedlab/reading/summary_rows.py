@@ -7,7 +7,7 @@ A row with a run number is a run, unless it stands under the table and starts wi
 import numpy as np
 import pandas as pd
 
-from .values import share_of_numbers
+from seedlab.reading.values import share_of_numbers
 
 _WORD = (
     r"(?:grand |sample )?(?:mean|average|avg|median|min(?:imum)?|max(?:imum)?|std|sd|std? ?dev"

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from .sheets import Sheet
+from seedlab.reading.sheets import Sheet
 
 _NO_NUMBER = ["-", "--", "unknown", "–", "—", ".", "none", "missing", "nil", "n.a."]
 # Date formats that pandas does not guess: two-digit years, and months without a day.

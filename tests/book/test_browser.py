@@ -19,13 +19,17 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from helpers import ROOT
-from tools import book_extension, lottery
+from tools.building import book_extension, lottery
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 LISTED = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
-PAGES = [f"{name}.html" for name in [*LISTED, "two-moons/report"]]
+SOURCE = "_modules/seedlab/analyses/comparison"
+PAGES = [f"{name}.html" for name in [*LISTED, "two-moons/report", SOURCE]]
 PHONE, DESKTOP = {"width": 375, "height": 740}, {"width": 1366, "height": 800}
 COLOURS_ONLY = {"runOnly": ["color-contrast"]}
+ALL_BUT_COLOURS = {"rules": {"color-contrast": {"enabled": False}}}
+# Contrast is slow to check and comes from one style sheet, so a page of each kind stands for all.
+EACH_KIND = ("lessons/01-", "lessons/10-", "book/lottery", "book/welcome", "two-moons", "_modules")
 SURVEY = """() => ({
     links: [...document.querySelectorAll("a[href]")].map((a) => a.href),
     images: [...document.querySelectorAll("main img")].map((i) => [i.naturalWidth, i.alt]),
@@ -83,6 +87,13 @@ def test_the_book_builds_and_links_to_no_repository(html):
     assert loading == ["book/lottery.html"]
 
 
+def test_the_reference_and_every_lesson_link_to_the_source(html):
+    for name in ["book/seedlab", "lessons/10-comparing-two-recipes"]:
+        assert f'{SOURCE}.html#compare"' in (html / f"{name}.html").read_text("utf-8")
+    for lesson in html.glob("lessons/*.html"):
+        assert "_modules/seedlab/" in lesson.read_text("utf-8")
+
+
 def test_no_assignment_reaches_the_book(html):
     marker = b"BEGIN HIDDEN TESTS"
     sources = list((ROOT / "lessons" / "assignments").glob("[0-9]*.md"))
@@ -116,10 +127,15 @@ def test_every_page_at_desktop_and_phone_width(tab, site, html, name):
     ours = {"include": ["main" if "two-moons" in name else "article.bd-article"]}
     if name != "lessons/01-setup.html":  # code is slow to check, and coloured alike everywhere
         ours["exclude"] = ["pre > span", "table.dataframe tbody", "mjx-container"]
-    for viewport, scheme, rules in [(PHONE, "dark", {}), (DESKTOP, "light", COLOURS_ONLY)]:
+    views = [(PHONE, "dark", ALL_BUT_COLOURS), (DESKTOP, "light", None)]
+    if name.startswith(EACH_KIND):
+        views = [(PHONE, "dark", {}), (DESKTOP, "light", COLOURS_ONLY)]
+    for viewport, scheme, rules in views:
         tab.set_viewport_size(viewport)
         tab.emulate_media(color_scheme=scheme)
         tab.wait_for_function("document.documentElement.scrollWidth <= innerWidth", timeout=5000)
+        if rules is None:
+            continue
         results = Axe().run(tab, ours, {"resultTypes": ["violations"], "preload": 0, **rules})
         serious = [
             (found["id"], [node["html"][:90] for node in found["nodes"][:3]])

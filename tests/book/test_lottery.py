@@ -3,11 +3,13 @@ import pytest
 
 import seedlab
 from helpers import scores
-from tools import lottery
+from lesson_suite.reuse import reusing_networks
+from tools.building import lottery
 
 
 def test_the_thousand_runs_are_what_the_code_gives():
-    assert lottery.run_lottery() == lottery.TABLE.read_text()
+    with reusing_networks():
+        assert lottery.run_lottery() == lottery.TABLE.read_text()
 
 
 def test_contests_are_judged_as_compare_judges_them():

@@ -15,8 +15,8 @@ from helpers import ROOT
 from lesson_suite import prose
 from seedlab import cli
 from seedlab.evidence import capsules, models
-from seedlab.metrics import BUILT_IN
-from tools import build_lessons, lottery
+from seedlab.runs.metrics import BUILT_IN
+from tools.building import lessons, lottery
 
 
 def page(name):
@@ -38,7 +38,7 @@ def test_quoted_results_are_current(name, split):
 
 def test_the_front_page_figure_is_lesson_05s():
     notebook = nbformat.read(ROOT / "lessons" / "05-row-disagreement.ipynb", as_version=4)
-    assert build_lessons.FRONT_FIGURE.read_bytes() == build_lessons.first_figure(notebook)
+    assert lessons.FRONT_FIGURE.read_bytes() == lessons.first_figure(notebook)
 
 
 def test_the_command_line_examples_print_what_the_page_shows(tmp_path, monkeypatch, capfd):
@@ -54,27 +54,31 @@ def test_the_command_line_examples_print_what_the_page_shows(tmp_path, monkeypat
 
 
 def commands():
-    (action,) = [a for a in cli.parser()._actions if isinstance(a, argparse._SubParsersAction)]
+    (action,) = [
+        a for a in cli.options.parser()._actions if isinstance(a, argparse._SubParsersAction)
+    ]
     return action.choices
 
 
 def test_the_reference_pages_leave_nothing_out():
     for name in [*seedlab.__all__, *BUILT_IN]:
-        assert re.search(rf"[.`]{name}\b", page("book/seedlab.md")), name
-    for command in commands().values():
-        for flag in set(re.findall(r"--[a-z-]+", command.format_help())) - {"--help"}:
-            assert flag in page("book/command-line.md")
+        entry = rf":: seedlab\.{name}\b" if callable(getattr(seedlab, name, 0)) else f"`{name}`"
+        assert re.search(entry, page("book/seedlab.md")), name
+    flag = r"(?<![\w-])--[a-z][a-z-]*"
+    helped = "".join(re.sub(r"-\n *", "-", each.format_help()) for each in commands().values())
+    documented = set(re.findall(flag, page("book/command-line.md")))
+    assert documented == set(re.findall(flag, helped))
     sections = {"": capsules.Capsule, "data.": capsules.Data, "split.": capsules.Division}
     sections |= {"recipe.": capsules.Recipe, "criterion.": capsules.Criterion}
     fields = [
         prefix + name for prefix, section in sections.items() for name in section.model_fields
     ]
-    for name in [*fields, *models.MODELS]:
-        assert f"`{name}" in page("book/formats.md")
+    for name in {*fields, *models.MODELS} - {prefix.rstrip(".") for prefix in sections}:
+        assert f"`{name}`" in page("book/formats.md")
 
 
 def test_every_lesson_is_paired_listed_and_tested():
-    names = [source.stem for source in build_lessons.sources()]
+    names = [source.stem for source in lessons.sources()]
     assert names == sorted(path.stem for path in (ROOT / "lessons").glob("[0-9]*.ipynb"))
     assert names == re.findall(r"lessons/(\S+)", page("_toc.yml"))
     for name in names:

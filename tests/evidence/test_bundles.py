@@ -13,8 +13,9 @@ import pytest
 import seedlab
 from helpers import ROOT, capsule_file
 from seedlab.cli import main
-from seedlab.evidence import trials
 from seedlab.evidence.storage import files_in
+from seedlab.network import randomness
+from seedlab.sweeping.fitting import Job
 
 VERSION_1 = ROOT / "tests" / "fixtures" / "bundle-version-1"
 MOONS = "seedlab:capsules/two-moons.json"
@@ -79,12 +80,25 @@ def test_the_import_review_capsule_is_the_course_protocol(tmp_path, split):
     assert "different experiments" in str(seedlab.compare_bundles(VERSION_1, tmp_path / "out"))
 
 
-def test_a_rerun_is_held_to_the_tolerance(bundle, monkeypatch):
-    monkeypatch.setattr(
-        "seedlab.evidence.verification.largest_gap", lambda a, b: 1e-4 * (a.recipe is not b.recipe)
-    )
-    assert not seedlab.compare_bundles(VERSION_1, bundle)
-    assert seedlab.compare_bundles(VERSION_1, bundle, tolerance=1e-3)
+@pytest.mark.usefixtures("quick_bundles")
+def test_a_rerun_is_held_to_the_tolerance(tmp_path, monkeypatch):
+    real = randomness.initial_weights  # another machine's arithmetic, much exaggerated
+    monkeypatch.setattr(randomness, "initial_weights", lambda *a: real(*a) * (1 + 1e-5))
+    rerun = tmp_path / "rerun"
+    seedlab.repeat(MOONS, rerun)
+    old, new = (seedlab.load_bundle(each).probabilities() for each in (VERSION_1, rerun))
+    gap = (old - new).abs().max(axis=None)
+    assert gap > 1e-6
+    assert not seedlab.compare_bundles(VERSION_1, rerun)
+    assert not seedlab.compare_bundles(VERSION_1, rerun, tolerance=0.99 * gap)
+    assert seedlab.compare_bundles(VERSION_1, rerun, tolerance=1.01 * gap)
+
+
+def test_verification_does_not_depend_on_how_numbers_are_displayed(bundle):
+    replace_text(bundle, "report.html", ">0.8833<", ">0.88333<")
+    replace_text(bundle, "report.html", ">0.9667<", ">0.97<")
+    rewrite_manifest(bundle)
+    assert seedlab.verify(bundle)
 
 
 def test_the_report_is_self_contained_and_the_same_every_time(fresh):
@@ -173,14 +187,14 @@ def test_after_a_kill_the_same_command_carries_on(tmp_path, monkeypatch):
     out = tmp_path / "out"
     command = ["repeat", str(capsule_file(tmp_path, {"recipe": recipe})), "--output", str(out)]
     with subprocess.Popen([sys.executable, "-m", "seedlab", *command]) as process:
-        while process.poll() is None and not list(out.glob("unfinished/trial-1*")):
+        while process.poll() is None and not list(out.glob("unfinished/trial-1/*.npz")):
             time.sleep(0.01)
         process.kill()
     assert "unfinished" in str(seedlab.verify(out))
     assert main(["repeat", MOONS, "--output", str(out)]) == 2  # another capsule may not take over
 
-    fitted, real = [], trials.sweep
-    monkeypatch.setattr(trials, "sweep", lambda *a, **k: fitted.extend(a[2]) or real(*a, **k))
+    fitted, real = [], Job.fit
+    monkeypatch.setattr(Job, "fit", lambda job, seed: fitted.append(seed) or real(job, seed))
     assert main(command) == 0
     assert 11 not in fitted  # the first seed had been saved
 

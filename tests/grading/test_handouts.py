@@ -11,7 +11,7 @@ import yaml
 pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
 
 from helpers import ROOT
-from tools import assignments
+from tools.grading import assignments
 
 KEYS = assignments.read_keys()
 SECRET = re.compile(r"BEGIN (SOLUTION|HIDDEN TESTS)[^\n]*\n(.*?)\n[^\n]*END \1", re.DOTALL)

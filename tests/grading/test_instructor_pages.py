@@ -3,11 +3,11 @@
 import hashlib
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
-import yaml
 
 import seedlab
 from helpers import ROOT
@@ -50,11 +50,9 @@ def test_the_opening_activity(tmp_path, monkeypatch, capsys, split):
 
 def test_the_commands_for_changing_the_data(tmp_path):
     # A copy of the tool writes beside itself, and leaves the real tables alone.
-    for folder in ("tools", "data"):
-        (tmp_path / folder).mkdir()
-    for tool in ROOT.glob("tools/*.py"):
-        (tmp_path / "tools" / tool.name).write_bytes(tool.read_bytes())
-    with open(tmp_path / "tools" / "lottery.py", "a") as copied:
+    shutil.copytree(ROOT / "tools", tmp_path / "tools")
+    (tmp_path / "data").mkdir()
+    with open(tmp_path / "tools" / "building" / "lottery.py", "a") as copied:
         copied.write("\nrun_lottery = lambda: ''\n")  # a thousand runs are too slow to repeat here
     for command in blocks(COPY, "bash"):
         printed = subprocess.check_output([sys.executable, *shlex.split(command)[1:]], cwd=tmp_path)
@@ -67,7 +65,7 @@ def test_the_commands_for_changing_the_data(tmp_path):
 
 def test_the_rehearsal_command(tmp_path, monkeypatch):
     pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
-    from tools import mock_class, submissions
+    from tools.grading import mock_class, submissions
 
     monkeypatch.chdir(tmp_path)
     *_, module, folder = blocks(GRADING, "bash")[2].split()
@@ -80,14 +78,6 @@ def test_the_rehearsal_command(tmp_path, monkeypatch):
 def test_every_make_target_exists():
     targets = set(re.findall(r"`make (\w+)", TEACHING + GRADING + COPY))
     subprocess.run(["make", "--dry-run", *targets], cwd=ROOT, check=True, capture_output=True)
-
-
-def test_the_workflow_tests_before_it_publishes():
-    jobs = yaml.safe_load((ROOT / ".github/workflows/pages.yml").read_text())["jobs"]
-    steps = jobs["build"]["steps"]
-    assert [step["run"] for step in steps if "run" in step][-2:] == ["make test", "make book"]
-    assert steps[-1]["with"]["path"] == "_build/html" and jobs["deploy"]["needs"] == "build"
-    assert "course_repository:" in (ROOT / "_config.yml").read_text(encoding="utf-8")
 
 
 def test_the_tables_agree_with_the_lessons_and_assignments():

@@ -8,7 +8,7 @@ import pytest
 
 pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
 
-from tools.assignments import points, read_keys, role
+from tools.grading.assignments import points, read_keys, role
 
 KEYS = read_keys()
 AUDIT, COMPARISONS, LEAKAGE, CAPSTONE = list(KEYS)[:4]

@@ -13,10 +13,10 @@ import pytest
 pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
 
 from helpers import ROOT
-from tools import flags, grade, marking
-from tools.assignments import handout, read_keys
-from tools.mock_class import solved
-from tools.submissions import Submission, who
+from tools.grading import flags, grade, marking
+from tools.grading.assignments import handout, read_keys
+from tools.grading.mock_class import solved
+from tools.grading.submissions import Submission, who
 
 KEYS = read_keys()
 KEY = KEYS["1-audit"]

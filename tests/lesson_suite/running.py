@@ -11,7 +11,7 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 from IPython.core.pylabtools import print_figure
 
-from . import prose
+from tests.lesson_suite import prose
 
 SEED_SHIFT = 1_000_000
 SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(.*?)```", re.DOTALL)
@@ -66,7 +66,7 @@ def answer(cell, code, variables):
 def run_lesson(notebook, folder, other_seeds=False):
     run, settings = LessonRun(), prose.settings(notebook)
     run.variables.update(__name__="__main__", display=lambda *_: None)
-    with contextlib.chdir(folder), plt.rc_context(), warnings.catch_warnings():
+    with contextlib.chdir(folder), plt.rc_context(), warnings.catch_warnings(), reusing_networks():
         pending = solved = None
         for cell in notebook.cells:
             if cell.cell_type == "code":

@@ -3,10 +3,9 @@ import re
 import nbformat
 import pytest
 
-from tools.build_lessons import LESSONS, read_source
-
-from . import guards
-from .running import answer, exercises, run_lesson
+from tests.lesson_suite import guards
+from tests.lesson_suite.running import answer, exercises, run_lesson
+from tools.building.lessons import LESSONS, read_source
 
 SECTIONS = ["Common mistakes", "What this does not show", "Recap", "Quiz", "Exercises"]
 

@@ -8,7 +8,7 @@ import pytest
 from lesson_suite import LessonChecks
 from lesson_suite.guards import code_cells
 from lesson_suite.running import execute
-from tools.build_lessons import LESSONS
+from tools.building.lessons import LESSONS
 
 RULE = "rule = X['parse_error_pct'] > 1\n"
 

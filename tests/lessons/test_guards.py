@@ -11,7 +11,7 @@ from IPython.core.pylabtools import print_figure
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from lesson_suite import guards, prose, running
-from tools.build_lessons import KERNEL, LESSONS, read_source
+from tools.building.lessons import KERNEL, LESSONS, read_source
 
 
 @pytest.fixture

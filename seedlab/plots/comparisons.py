@@ -1,0 +1,105 @@
+"""Pictures of comparisons and plans. Each takes an optional ``ax`` and returns the one it used."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from seedlab.analyses.best_run import RankCorrelation, expected_best
+from seedlab.analyses.configurations import ChoiceComparison, NoiseFloor
+from seedlab.analyses.planning import power, seeds_needed
+from seedlab.analyses.verdicts import Comparison
+from seedlab.plots.style import BLUE, GREY, ORANGE, axes, legend_above, words
+from seedlab.runs.runs import Runs
+from seedlab.runs.wording import number
+
+
+def plot_comparison(result: Comparison, *, ax: Axes | None = None) -> Axes:
+    """Every run of both recipes, and the interval for the candidate's mean against the baseline."""
+    ax, labels = axes(ax), []
+    for row, (name, colour, marker) in enumerate(
+        [("baseline", BLUE, "o"), ("candidate", ORANGE, "^")]
+    ):
+        runs = getattr(result, name)
+        scores = runs.scores(result.metric)
+        heights = row + np.linspace(-0.2, 0.2, len(scores) + 2)[1:-1]  # so that ties stay visible
+        ax.plot(scores, heights, marker, color=colour, markersize=5, alpha=0.8)
+        labels.append(name + f"\n({runs.failed} failed)" * bool(runs.failed))
+    anchor = result.baseline.scores(result.metric).mean()
+    ax.axvline(anchor, color=GREY, linestyle=":", label="baseline mean")
+    if result.margin:
+        span = anchor - result.margin, anchor + result.margin
+        ax.axvspan(*span, color=GREY, alpha=0.12, linewidth=0, label="margin")
+    ends = anchor + np.array(result.interval)
+    ax.plot(ends, [2, 2], color="black", linewidth=2.5, label=f"{result.level:.0%} interval")
+    ax.plot(anchor + result.difference, 2, "D", color="black")
+    ax.set_yticks([0, 1, 2], [*labels, f"difference\n{number(result.difference, '+')}"])
+    ax.set(xlabel=words(result.metric), ylim=(2.5, -0.5))
+    legend_above(ax)
+    return ax
+
+
+def plot_power(
+    *, sd: float, difference: float, paired: bool = False, ax: Axes | None = None
+) -> Axes:
+    """The chance of detecting ``difference`` against the number of seeds."""
+    ax, needed = axes(ax), seeds_needed(sd=sd, difference=difference, paired=paired)
+    counts = np.unique(np.linspace(2, 2 * needed, 60).astype(int))
+    chances = [power(sd=sd, difference=difference, seeds=n, paired=paired) for n in counts]
+    ax.plot(counts, chances, color=BLUE)
+    ax.axvline(needed, color=ORANGE, linestyle="--", label=f"{needed:,} seeds reach 80%")
+    ax.set(xlabel="seeds per recipe", ylabel="chance of detecting it", ylim=(0, 1.02))
+    legend_above(ax)
+    return ax
+
+
+def plot_expected_best(
+    runs: Runs, metric: str | None = None, *, scored_on: Runs | None = None, ax: Axes | None = None
+) -> Axes:
+    """How far the best of k runs leads the average run, and how far it leads on other rows."""
+    ax, counts = axes(ax), np.unique(np.geomspace(1, len(runs.finished), 40).round().astype(int))
+    for rows, line, colour, label in [
+        (runs, "-", BLUE, "on the rows that picked it"),
+        (scored_on, "--", ORANGE, "on other rows"),
+    ]:
+        if rows is not None:  # leads, not scores, so that easier rows cannot hide the curse
+            best = np.array([expected_best(runs, k, metric, scored_on=rows) for k in counts])
+            ax.plot(counts, best - best[0], line, color=colour, label=label)
+    if counts[-1] > 50:
+        ax.set_xscale("log")
+        ax.xaxis.set_major_formatter("{x:,.0f}")
+    ax.set(xlabel="runs to pick the best from", ylabel=f"lead in {words(runs.metric(metric).name)}")
+    legend_above(ax)
+    return ax
+
+
+def plot_rank_correlation(result: RankCorrelation, *, ax: Axes | None = None) -> Axes:
+    """A dot per run, placed by its two scores."""
+    ax, (first, second) = axes(ax), result.scores.columns
+    ax.plot(result.scores.iloc[:, 0], result.scores.iloc[:, 1], ".", color=BLUE, alpha=0.7)
+    ax.set_title(f"rank correlation {result.correlation:.2f}", loc="right", fontsize=9)
+    ax.set(xlabel=words(first), ylabel=words(second))
+    return ax
+
+
+def plot_noise_floor(result: NoiseFloor, *, ax: Axes | None = None) -> Axes:
+    """A histogram of the gaps between seed pairs."""
+    ax = axes(ax)
+    ax.hist(result.gaps, bins=20, color=BLUE, edgecolor="white")
+    ax.axvline(result.median, color="black", linestyle=":", label=f"median {number(result.median)}")
+    ax.axvline(result.p95, color=ORANGE, ls="--", label=f"95th percentile {number(result.p95)}")
+    ax.set(xlabel=f"gap in {words(result.metric)} between two seeds", ylabel="pairs")
+    ax.locator_params(axis="y", integer=True)
+    legend_above(ax)
+    return ax
+
+
+def plot_choice(result: ChoiceComparison, *, ax: Axes | None = None) -> Axes:
+    """A histogram of candidate − baseline, one value per configuration."""
+    ax, (baseline, candidate), median = axes(ax), result.table.index, result.median_difference
+    reach = result.pairs["difference"].abs().max() or 1
+    ax.hist(result.pairs["difference"], 24, range=(-reach, reach), color=BLUE, edgecolor="white")
+    ax.axvline(0, color="black", linestyle=":", label="no difference")
+    ax.axvline(median, color=ORANGE, linestyle="--", label=f"median {number(median, '+')}")
+    ax.set(xlabel=words(f"{result.metric}: {candidate} − {baseline}"), ylabel="configurations")
+    ax.locator_params(axis="y", integer=True)
+    legend_above(ax)
+    return ax

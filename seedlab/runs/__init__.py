@@ -1,0 +1,1 @@
+"""The nouns: Runs, Split, metrics and seeds. Start reading at runs.py."""

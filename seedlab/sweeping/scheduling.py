@@ -1,0 +1,72 @@
+"""Work through a list of tasks, on more cores only when that repays starting them."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from time import perf_counter
+from typing import Any, TypeVar
+
+import joblib
+from joblib.parallel import get_active_backend
+from tqdm import tqdm
+
+from seedlab.sweeping.isolation import one_thread
+
+T = TypeVar("T")
+_WORTH_PROCESSES = 6.0  # seconds of work left. Starting workers costs about two.
+_RUNS_FOR_PROCESSES = 1500  # about that much work, for a small network
+_SLOW_FIRST_TASK = 1.0  # seconds
+_PATIENCE = 2.0  # seconds before a progress bar appears
+
+
+def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
+    """Yield each task's result in order. With ``n_jobs=None``, time them and then decide."""
+    n_jobs = chosen_jobs(n_jobs)
+    if n_jobs:
+        yield from _hand_over(tasks, n_jobs)
+        return
+    cores = joblib.cpu_count()  # which knows a container's CPU limit
+    rest: list[Iterator[T]] = []
+    # If the first task alone is slow, the others should not wait for it.
+    timer = threading.Timer(_SLOW_FIRST_TASK, lambda: rest.append(_hand_over(tasks[1:], cores)))
+    if len(tasks) > 4 and cores > 1:
+        timer.start()
+    start = perf_counter()
+    for done, task in enumerate(tasks, start=1):
+        try:
+            result = task()
+        finally:
+            timer.cancel()
+            if timer.is_alive():
+                timer.join()
+        yield result
+        spent, left = perf_counter() - start, len(tasks) - done
+        if not rest and left > 1 and spent > 0.25 and spent / done * left > _WORTH_PROCESSES:
+            rest.append(_hand_over(tasks[done:], cores))
+        if rest:
+            yield from rest[0]
+            return
+
+
+def run_stacks(tasks: Sequence[Callable[[], T]], n_jobs: int, n_runs: int) -> Iterator[T]:
+    """Our own NumPy code is safe in threads, which start at once. Processes then go faster."""
+    with one_thread():
+        yield from _hand_over(tasks, n_jobs, "threads" if n_runs < _RUNS_FOR_PROCESSES else None)
+
+
+def _hand_over(
+    tasks: Sequence[Callable[[], T]], n_jobs: int, prefer: str | None = None
+) -> Iterator[T]:
+    parallel = joblib.Parallel(min(n_jobs, len(tasks)), prefer=prefer, return_as="generator")
+    return parallel(joblib.delayed(task)() for task in tasks)
+
+
+def chosen_jobs(n_jobs: int | None) -> int | None:
+    """The number of workers that the caller asked for, here or in joblib.parallel_config."""
+    if n_jobs is not None and (not isinstance(n_jobs, int) or n_jobs == 0):
+        raise ValueError(f"n_jobs is {n_jobs!r}; give a number of workers, or -1 for every core.")
+    backend, configured = get_active_backend()
+    return n_jobs or configured or (-1 if backend.default_n_jobs == -1 else None)  # a cluster
+
+
+def progress_bar(total: int, done: int = 0) -> Any:
+    return tqdm(total=total, initial=done, unit="run", delay=_PATIENCE, leave=False)

@@ -1,0 +1,1 @@
+"""Regenerate the notebooks, the data and the book."""

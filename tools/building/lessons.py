@@ -1,0 +1,63 @@
+"""Regenerate notebooks from their Markdown: python -m tools.building.lessons [04 05 ...]
+
+This goes one way only. `jupytext --sync` trusts file times, and can overwrite an edit.
+"""
+
+import base64
+import os
+import sys
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from traitlets.config import Config
+
+LESSONS = Path(__file__).parents[2] / "lessons"
+FRONT_FIGURE = LESSONS.parent / "book" / "_static" / "twelve-seeds.png"  # from lesson 05
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def sources() -> list[Path]:
+    return sorted(LESSONS.glob("[0-9][0-9]-*.md"))
+
+
+def read_source(source: Path) -> nbformat.NotebookNode:
+    """Read a Markdown notebook with fixed cell ids, so that regenerating it changes no bytes."""
+    notebook = jupytext.read(source, fmt="md:myst")
+    for position, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{position}"
+    notebook.metadata = nbformat.from_dict(
+        {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    )
+    return notebook
+
+
+def build(source: Path) -> None:
+    notebook = read_source(source)
+    portable = dict(notebook.metadata)
+    config = Config({"KernelManager": {"transport_encryption": "auto"}})
+    client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, config=config)
+    client.execute(cwd=source.parent, env=os.environ | {"TQDM_DISABLE": "1"})
+    notebook.metadata = nbformat.from_dict(portable)  # without this machine's Python version
+    nbformat.write(notebook, source.with_suffix(".ipynb"))
+    if source.name.startswith("05"):
+        FRONT_FIGURE.write_bytes(first_figure(notebook))
+
+
+def first_figure(notebook: nbformat.NotebookNode) -> bytes:
+    outputs = (out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", []))
+    return base64.b64decode(next(data["image/png"] for data in outputs if "image/png" in data))
+
+
+def main(prefixes: list[str]) -> None:
+    chosen = [source for source in sources() if source.name.startswith(tuple(prefixes or [""]))]
+    if not chosen:
+        sys.exit(f"No lesson starts with {' or '.join(prefixes)}; use its number, such as 04.")
+    for source in chosen:
+        print(source.name)
+        build(source)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Issue the assignments, and mark what students hand in."""

@@ -1,0 +1,1 @@
+"""Measure speed, and how often each method is wrong."""
