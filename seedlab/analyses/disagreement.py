@@ -23,10 +23,10 @@ class Disagreement(Result):
     changed
         How many rows do not get the same prediction from every run. It grows as runs are added.
     rows
-        The least stable rows first. ``votes`` counts the runs that chose ``label``, and ``min``,
-        ``mean``, ``max`` and ``range`` describe its probability. With two classes that is always
-        the second, so there is no ``label`` column; with more it is the row's most popular class.
-        For regression they describe the predicted value.
+        Those that change first, the widest at the top. ``votes`` counts the runs that chose
+        ``label``, and ``min``, ``mean``, ``max`` and ``range`` describe its probability. With two
+        classes that is always the second, so there is no ``label`` column; with more it is the
+        row's most popular class. For regression they describe the predicted value.
     """
 
     pairwise: float
@@ -42,7 +42,12 @@ class Disagreement(Result):
             f"{self.changed:,} of {len(self.rows):,} rows change label across {self.n_runs:,} "
             f"runs. Two runs disagree on {self.pairwise:.1%} of rows, on average."
         )
-        if self.classes is None:
+        if "truth" not in self.rows:
+            text = (
+                f"{self.changed:,} of {len(self.rows):,} rows change score across "
+                f"{self.n_runs:,} runs."
+            )
+        elif self.classes is None:
             text = (
                 f"Across {self.n_runs:,} runs, a typical row's highest and lowest predictions "
                 f"are {number(self.rows['range'].median())} apart."
@@ -85,7 +90,10 @@ def disagreement(runs: Runs) -> Disagreement:
         low, high = values.min(axis=0), values.max(axis=0)
         rows = rows.assign(min=low, mean=values.mean(axis=0), max=high, range=high - low)
         instability = high - low
-    rows = rows.iloc[np.argsort(-np.asarray(instability), kind="stable")]
+    if stored.holds_outcomes:
+        del rows["truth"]
+    # A row that changes label is less stable than one that does not, however wide its range.
+    rows = rows.iloc[np.lexsort([-np.asarray(instability), ~rows["changed"]])]
     return Disagreement(pairwise, int(rows["changed"].sum()), rows, n, stored.classes, runs.remarks)
 
 

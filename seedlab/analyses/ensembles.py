@@ -56,11 +56,12 @@ def ensemble(runs: Runs, *, on: str | None = None) -> Ensemble:
     if on:
         members = members.on(on)
     combined, method = _combine(members.predicted())
-    scores = members.finished[list(members.metrics)]
+    scorers = [metric for metric in members.metrics.values() if metric.has_formula]
+    scores = members.finished[[metric.name for metric in scorers]]
     rows = {
         f"seed {members.finished['seed'].iloc[0]}": scores.iloc[0],
         "average member": scores.mean(),
-        "ensemble": pd.Series({n: m.score(combined)[0] for n, m in members.metrics.items()}),
+        "ensemble": pd.Series({m.name: m.score(combined)[0] for m in scorers}),
     }
     labels = pd.Series(combined.decode(combined.predicted[0]), combined.names, name="ensemble")
     return Ensemble(pd.DataFrame(rows).T, members, labels, method)
@@ -94,9 +95,13 @@ def ensemble_sizes(
 
 
 def _combine(members: Predictions) -> tuple[Predictions, str]:
+    if members.holds_outcomes:
+        raise ValueError("An ensemble needs predictions, and these runs hold only rows' scores.")
     if members.classes is None:
         return replace(members, predicted=members.predicted.mean(axis=0)[None]), "Mean prediction"
     if members.probabilities is None:
-        return replace(members, predicted=count_votes(members).argmax(1)[None]), "Majority vote"
+        winners = count_votes(members).argmax(axis=1)[None]
+        decisions = None if members.decisions is None else members.decisions.mean(axis=0)[None]
+        return replace(members, predicted=winners, decisions=decisions), "Majority vote"
     mean = members.probabilities.mean(axis=0)[None]
     return replace(members, predicted=mean.argmax(2), probabilities=mean), "Mean probability"

@@ -34,12 +34,12 @@ def t_interval(centre: float, variance: float, df: float, level: float = 0.95) -
     """centre ± t × standard error, given the variance of that centre."""
     if not variance > 0:
         return NO_INTERVAL
-    reach = special.stdtrit(df, 1 - _tail(level)) * np.sqrt(variance)
+    reach = special.stdtrit(df, 1 - tail(level)) * np.sqrt(variance)
     return Interval(float(centre - reach), float(centre + reach))
 
 
 def mean_interval(scores: Any, *, level: float = 0.95) -> Interval:
-    """Student's t interval for the mean score over all seeds.
+    """Student's t interval for the mean score over all seeds, if scores are bell-shaped.
 
     Examples
     --------
@@ -48,6 +48,31 @@ def mean_interval(scores: Any, *, level: float = 0.95) -> Interval:
     """
     n = len(scores)
     return t_interval(np.mean(scores), sample_variance(scores) / n, n - 1, level)
+
+
+def median_interval(scores: Any, *, level: float = 0.95) -> Interval:
+    """An interval for the median run that needs only counting, so scores may have any shape.
+
+    Each run falls below the median as often as a coin lands heads, so it is rare for nearly all
+    to fall on one side. Below six runs this is their range, which holds the median 94% of the
+    time from five runs, and 75% from three.
+
+    Examples
+    --------
+    >>> median_interval([50, 86, 87, 87, 88, 88, 89, 89, 91])
+    86.0000 to 89.0000
+    """
+    scores, n = np.sort(_as_scores(scores)), len(scores)
+    if not sample_variance(scores) > 0:
+        return NO_INTERVAL
+    at_most_so_many_heads = special.bdtr(np.arange(n // 2), n, 0.5)
+    dropped = max((at_most_so_many_heads <= tail(level)).sum() - 1, 0)
+    return Interval(float(scores[dropped]), float(scores[-1 - dropped]))
+
+
+def share_could_be_worse(n_runs: int) -> float:
+    """If more than this share of all runs were worse, 95% of such studies would have met one."""
+    return 1 - 0.05 ** (1 / n_runs)
 
 
 def prediction_interval(scores: Any, *, level: float = 0.95) -> Interval:
@@ -67,7 +92,7 @@ def sd_interval(scores: Any, *, level: float = 0.95) -> Interval:
     variance, df = sample_variance(scores), len(scores) - 1
     if not variance > 0:
         return NO_INTERVAL
-    low, high = np.sqrt(df * variance / special.chdtri(df, [_tail(level), 1 - _tail(level)]))
+    low, high = np.sqrt(df * variance / special.chdtri(df, [tail(level), 1 - tail(level)]))
     return Interval(float(low), float(high))
 
 
@@ -84,7 +109,7 @@ def corrected_variance(per_split: Any, holdout_ratio: float) -> float:
     return sample_variance(per_split) * (1 / len(per_split) + holdout_ratio)
 
 
-def _tail(level: float) -> float:
+def tail(level: float) -> float:
     if not 0 < level < 1:
         raise ValueError(f"level is {level}; give a share between 0 and 1, such as 0.95.")
     return (1 - level) / 2

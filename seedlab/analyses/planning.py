@@ -1,22 +1,28 @@
 """How many seeds a question needs."""
 
 from bisect import bisect_left
+from functools import lru_cache
 
 import numpy as np
 from scipy import special, stats
 
+from seedlab.analyses.rank_tests import mostly_positive, outranks
+
 _MOST_SEEDS = 10**9
+_MOST_SIMULATED, _STUDIES = 20, 10_000
 
 
 def power(
     *, sd: float, difference: float, seeds: int, paired: bool = False, alpha: float = 0.05
 ) -> float:
-    """The chance that a t test over seeds detects a true ``difference``, with ``seeds`` per recipe.
+    """How often :func:`compare` finds a true ``difference`` over seeds, with ``seeds`` per recipe.
+
+    It is good to about 0.01 for bell-shaped scores. Collapses lower it.
 
     Examples
     --------
     >>> round(power(sd=1, difference=1, seeds=5), 2)
-    0.29
+    0.2
     """
     if not (0 < sd < np.inf and 0 < abs(difference) < np.inf):
         raise ValueError(
@@ -25,10 +31,34 @@ def power(
         )
     if seeds < 2 or not 0 < alpha < 1:
         raise ValueError("A test needs two seeds or more, and an alpha between 0 and 1.")
+    method = _simulated if seeds <= _MOST_SIMULATED else _approximated
+    return method(min(abs(difference) / sd, 1e4), int(seeds), paired, alpha)
+
+
+@lru_cache(1000)
+def _simulated(gain: float, seeds: int, paired: bool, alpha: float) -> float:
+    """No formula covers the t test and the rank test together, so try many studies."""
+    old, new = np.random.default_rng(0).normal(size=(2, _STUDIES, seeds))
+    new += gain
+    if paired:
+        test = stats.ttest_1samp(new, 0, axis=1, alternative="greater")
+        ranks_agree = mostly_positive(new, alpha)
+    else:
+        test = stats.ttest_ind(new, old, axis=1, equal_var=False, alternative="greater")
+        ranks_agree = outranks(new, old, alpha)
+    return float(np.mean((test.pvalue < alpha / 2) & ranks_agree))
+
+
+def _approximated(gain: float, seeds: int, paired: bool, alpha: float) -> float:
+    """With many runs the two tests' statistics are bell-shaped, and correlated by √(3/π)."""
     samples = 1 if paired else 2
-    df, signal = samples * (seeds - 1), abs(difference) / sd * np.sqrt(seeds / samples)
-    # t² follows the noncentral F distribution, which covers both of t's tails at once.
-    return float(stats.ncf.sf(special.fdtri(1, df, 1 - alpha), 1, df, min(signal, 1e4) ** 2))
+    df, signal = samples * (seeds - 1), gain * np.sqrt(seeds / samples)
+    critical = special.stdtrit(df, 1 - alpha / 2)
+    correlation = np.sqrt(3 / np.pi)
+    # How far each statistic is expected to clear its bar, in its own standard deviations.
+    clearance = (np.array([1, correlation]) * signal - critical) / np.sqrt(1 + critical**2 / 2 / df)
+    both = stats.multivariate_normal(cov=[[1, correlation], [correlation, 1]], seed=0)
+    return float(both.cdf(clearance.clip(max=10)))
 
 
 def seeds_needed(
@@ -40,7 +70,7 @@ def seeds_needed(
     power: float = 0.8,
     alpha: float = 0.05,
 ) -> int:
-    """Seeds per recipe to detect ``difference`` on fixed rows, with the given power.
+    """Seeds per recipe for :func:`compare` to find ``difference`` on fixed rows, at this power.
 
     More seeds cannot reduce the luck of the evaluation rows.
 
@@ -55,7 +85,7 @@ def seeds_needed(
     Examples
     --------
     >>> seeds_needed(sd=0.01, difference=0.005)
-    64
+    70
     """
     if not 0 < power < 1:
         raise ValueError(f"power is {power}; give a share between 0 and 1, such as 0.8.")
@@ -67,7 +97,9 @@ def seeds_needed(
     def reached(seeds: int) -> float:
         return _power(sd=sd, difference=difference, seeds=seeds, paired=paired, alpha=alpha)
 
-    needed = bisect_left(range(_MOST_SEEDS), power, lo=2, key=reached)
+    few_will_do = reached(_MOST_SIMULATED + 1) >= power
+    low, high = (2, _MOST_SIMULATED + 1) if few_will_do else (_MOST_SIMULATED + 1, _MOST_SEEDS)
+    needed = bisect_left(range(_MOST_SEEDS), power, low, high, key=reached)
     if needed == _MOST_SEEDS:
         raise ValueError("That would take over a billion seeds; are sd and difference in one unit?")
     return needed

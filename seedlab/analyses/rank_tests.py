@@ -1,6 +1,7 @@
-"""Questions about two sets of scores other than whose mean is higher."""
+"""Questions that only need the runs put in order, so that a collapse counts as one bad run."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,17 +9,48 @@ from scipy import optimize, special, stats
 
 from seedlab.analyses.intervals import NO_INTERVAL, Interval
 
+_MOST_PAIRS_FOR_EXACT = 2500
+
+
+def outranks(leader: NDArray, other: NDArray, alpha: float) -> Any:
+    """Mann and Whitney's test, along the last axis, that the leader's runs tend to be higher.
+
+    Where runs are too few for it to reach ``alpha``, every run must beat every other.
+    """
+    m, n = leader.shape[-1], other.shape[-1]
+    beats_all = leader.min(axis=-1) > other.max(axis=-1)
+    if beats_all.all() or 2 / special.comb(m + n, m) > alpha:
+        return beats_all
+    method = "exact" if m * n <= _MOST_PAIRS_FOR_EXACT else "asymptotic"
+    test = stats.mannwhitneyu(leader, other, alternative="greater", method=method, axis=-1)
+    return test.pvalue <= alpha / 2
+
+
+def mostly_positive(differences: NDArray, alpha: float) -> Any:
+    """The same for differences within pairs, by Wilcoxon's signed-rank test."""
+    all_positive = (differences > 0).all(axis=-1)
+    if all_positive.all() or 2 * 0.5 ** differences.shape[-1] > alpha:
+        return all_positive
+    return signed_rank_p_value(differences) <= alpha / 2
+
+
+def signed_rank_p_value(differences: NDArray) -> NDArray:
+    method = "exact" if differences.shape[-1] <= 50 else "auto"
+    with warnings.catch_warnings(action="ignore"):  # SciPy warns when every pair ties
+        test = stats.wilcoxon(differences, alternative="greater", method=method, axis=-1)
+    return np.nan_to_num(test.pvalue, nan=1.0)
+
 
 def chance_higher(first: NDArray, second: NDArray) -> float:
     """The chance that a run from ``second`` scores above one from ``first``. Ties count half."""
-    first, second = _without_rounding_noise(first, second)
-    rank_sum = stats.rankdata(np.concatenate([second, first]))[: len(second)].sum()
-    return float(rank_sum - len(second) * (len(second) + 1) / 2) / (len(first) * len(second))
+    first, second = without_rounding_noise(np.sort(first), second)
+    beaten, beaten_or_tied = first.searchsorted(second, "left"), first.searchsorted(second, "right")
+    return float((beaten + beaten_or_tied).mean()) / 2 / len(first)
 
 
 def chance_interval(chance: float, m: int, n: int, level: float = 0.95) -> Interval:
     """Newcombe's score interval for that chance. It needs five runs of each recipe."""
-    if min(m, n) < 5:
+    if min(m, n) < 5 or np.isnan(chance):
         return NO_INTERVAL
 
     def excess(true: float) -> float:
@@ -28,12 +60,13 @@ def chance_interval(chance: float, m: int, n: int, level: float = 0.95) -> Inter
 
     inside = np.clip(chance, 1e-9, 1 - 1e-9)
     low = 0.0 if chance == 0 else optimize.brentq(excess, 0, inside)
-    return Interval(low, 1.0 if chance == 1 else optimize.brentq(excess, inside, 1))
+    high = 1.0 if chance == 1 else optimize.brentq(excess, inside, 1)
+    return Interval(low, high)
 
 
 def shape_tests(first: NDArray, second: NDArray) -> tuple[float, float]:
     """P-values for any difference at all (Kolmogorov-Smirnov), and in spread (Brown-Forsythe)."""
-    first, second = _without_rounding_noise(first, second)
+    first, second = without_rounding_noise(first, second)
     with warnings.catch_warnings(action="ignore"):  # SciPy warns of ties, and returns NaN or 0
         spread = stats.levene(first, second, center="median")
         any_difference = stats.ks_2samp(first, second).pvalue
@@ -41,6 +74,7 @@ def shape_tests(first: NDArray, second: NDArray) -> tuple[float, float]:
     return float(any_difference), float(spread.pvalue) if usable else np.nan
 
 
-def _without_rounding_noise(first: NDArray, second: NDArray) -> tuple[NDArray, NDArray]:
-    scale = max(np.abs(first).max(), np.abs(second).max()) or 1
+def without_rounding_noise(first: NDArray, second: NDArray) -> tuple[NDArray, NDArray]:
+    both = np.concatenate([first, second])
+    scale = np.abs(both[np.isfinite(both)]).max(initial=0) or 1
     return np.round(first / scale, 12), np.round(second / scale, 12)

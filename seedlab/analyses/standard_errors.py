@@ -1,84 +1,114 @@
 """How uncertain a difference between two means is, for each thing that it should generalise over.
 
-Each function returns the variance of the difference, and the degrees of freedom of that estimate.
+Each source of luck gives one or more terms: a variance, and the degrees of freedom behind it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
+from scipy import sparse
 
-from seedlab.analyses.intervals import corrected_variance, sample_variance
+from seedlab.analyses.intervals import sample_variance
 from seedlab.analyses.variance import mean_squares
 from seedlab.runs.metrics import Metric
 from seedlab.runs.predictions import Predictions
 
-Term = tuple[float, float]  # a variance, and its degrees of freedom
+Term = tuple[float, float]
+TIME_BLOCKS = 4
 _RESAMPLES = 200
 
 
-def over_seeds(samples: Sequence[NDArray]) -> Term:
-    """Welch's method for two samples of scores. For one sample of differences, the paired t."""
-    return _add(_seed_terms(samples))
-
-
-def over_seeds_and_rows(samples: Sequence[NDArray], by_row: Sequence[NDArray]) -> Term:
-    """Add the luck of the rows, given runs × rows tables that sum to the difference."""
-    n_rows = by_row[0].shape[1]
-    terms = [(sample_variance(sum(table.mean(axis=0) for table in by_row)) / n_rows, n_rows - 1.0)]
-    for table in by_row:  # noise of single runs on single rows is already in the seed terms
-        squares, df = mean_squares(table)
-        terms.append((-squares[2] / table.size, df[2]))
-    return _add(_seed_terms(samples) + (terms if sum(v for v, _ in terms) > 0 else []))
-
-
-def over_resampled_rows(
-    samples: Sequence[NDArray], metric: Metric, baseline: Predictions, candidate: Predictions
-) -> Term:
-    """For a metric that is no mean over rows. It counts some noise twice, so it errs wide."""
-    units = pd.Series(_units(baseline)).groupby(_units(baseline)).indices
-    members, rng, differences = list(units.values()), np.random.default_rng(0), []
-    for _ in range(_RESAMPLES):
-        rows = rng.integers(len(members), size=len(members))
-        if baseline.groups is not None:
-            rows = np.concatenate([members[unit] for unit in rows])
-        before, after = (metric.score(each.of_rows(rows)).mean() for each in (baseline, candidate))
-        differences.append(after - before)
-    defined = np.array(differences)[np.isfinite(differences)]  # a resample can lack a class
-    return _add([*_seed_terms(samples), (sample_variance(defined), len(members) - 1)])
-
-
-def over_splits(differences: NDArray, holdout_ratio: float) -> Term:
-    return corrected_variance(differences, holdout_ratio), len(differences) - 1
-
-
-def row_table(metric: Metric, predictions: Predictions) -> NDArray:
-    """A runs × rows table whose plain mean is each run's score. A group counts as one row."""
-    assert metric.per_row
-    values, weights = metric.per_row(predictions).astype(float), metric.weights(predictions)
-    scores = values @ weights
-    # Balanced accuracy fixes each class's weight, so only variation inside a class is luck.
-    classes = predictions.truth if metric.balanced else np.zeros(len(weights))
-    for k in np.unique(classes):
-        values[:, classes == k] -= values[:, classes == k].mean(axis=1, keepdims=True)
-    values *= weights
-    if predictions.groups is not None:
-        values = pd.DataFrame(values.T).groupby(predictions.groups).sum().to_numpy().T
-    return scores[:, None] + values * values.shape[1]
-
-
-def _units(predictions: Predictions) -> NDArray:
-    return np.arange(len(predictions.truth)) if predictions.groups is None else predictions.groups
-
-
-def _seed_terms(samples: Sequence[NDArray]) -> list[Term]:
-    return [(sample_variance(scores) / len(scores), len(scores) - 1) for scores in samples]
-
-
-def _add(terms: list[Term]) -> Term:
-    """Satterthwaite's degrees of freedom for a sum of variances."""
+def add(terms: Sequence[Term]) -> Term:
+    """A sum of variances, with Satterthwaite's degrees of freedom."""
     total = sum(variance for variance, _ in terms)
     if not total > 0:
         return 0.0, np.nan
-    return total, 1 / sum((variance / total) ** 2 / df for variance, df in terms)
+    return total, 1 / sum((variance / total) ** 2 / df for variance, df in terms if variance)
+
+
+def seed_terms(samples: Sequence[NDArray]) -> list[Term]:
+    """Welch's method for two samples of scores. For one sample of differences, the paired t."""
+    return [(sample_variance(scores) / len(scores), len(scores) - 1) for scores in samples]
+
+
+def row_terms(
+    metric: Metric, old: Predictions, new: Predictions, *, paired: bool, with_seeds: bool
+) -> list[Term]:
+    """The luck of the rows. ``with_seeds`` leaves out what the seed terms already hold."""
+    units = independent_units(old)
+    n_units = units.max() + 1
+    if n_units < 2:
+        raise ValueError("One row or group cannot show how rows vary; add more, or compare seeds.")
+    shares = np.bincount(units, metric.weights(old))
+    df = max(1 / (shares**2).sum() - 1, 0.5)  # a few large units count for less than their number
+    if metric.per_row is None:  # this counts some noise twice, so it errs wide
+        vary_rows = _resampled if n_units == len(units) else _leaving_groups_out
+        return [(vary_rows(metric, old, new, units), df)]
+
+    tables = [-_influence(metric, old, units), _influence(metric, new, units)]
+    if paired:
+        tables = [tables[0] + tables[1]]
+    terms = [(sample_variance(sum(table.mean(axis=0) for table in tables)) / n_units, df)]
+    for table in tables if with_seeds else []:
+        noise_of_one_run_on_one_unit = mean_squares(table)[0][2]
+        terms.append((-noise_of_one_run_on_one_unit / table.size, (len(table) - 1) * df))
+    return terms if sum(variance for variance, _ in terms) > 0 else []
+
+
+def independent_units(rows: Predictions) -> NDArray:
+    """Number each row's unit: its group, its block of time, or else the row itself."""
+    n = len(rows.truth)
+    if rows.groups is not None:
+        return np.unique(rows.groups, return_inverse=True)[1]
+    if rows.in_time_order:  # neighbouring rows are alike, but long stretches much less so
+        return np.arange(n) * min(TIME_BLOCKS, n) // n
+    return np.arange(n)
+
+
+def _influence(metric: Metric, predictions: Predictions, units: NDArray) -> NDArray:
+    """Runs × units: how far leaving a unit out moves a run's score, times the units left."""
+    assert metric.per_row
+    values = metric.per_row(predictions).astype(float)
+    # Balanced accuracy fixes each class's weight, so only variation inside a class is luck.
+    classes = predictions.truth.astype(int) if metric.balanced else np.zeros(len(units), int)
+    class_sizes = np.bincount(classes)[classes]
+    values -= _sum_by(classes, values)[:, classes] / class_sizes
+    _, cells, cell_sizes = np.unique(
+        units * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
+    )
+    rows_left = np.maximum(class_sizes - cell_sizes[cells], 1)
+    values *= metric.weights(predictions) * class_sizes / rows_left
+    return _sum_by(units, values) * units.max()
+
+
+def _sum_by(labels: NDArray, values: NDArray) -> NDArray:
+    membership = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+    return (membership @ values.T).T
+
+
+def _resampled(metric: Metric, old: Predictions, new: Predictions, units: NDArray) -> float:
+    rng = np.random.default_rng(0)
+    resamples = (rng.integers(len(units), size=len(units)) for _ in range(_RESAMPLES))
+    return sample_variance(_differences(metric, old, new, resamples))
+
+
+def _leaving_groups_out(
+    metric: Metric, old: Predictions, new: Predictions, units: NDArray
+) -> float:
+    """The jackknife. With many groups, several are left out at a time."""
+    batches = units % _RESAMPLES
+    the_rest = (np.flatnonzero(batches != k) for k in range(batches.max() + 1))
+    differences = _differences(metric, old, new, the_rest)
+    return float(differences.var()) * batches.max() if len(differences) > 1 else np.nan
+
+
+def _differences(
+    metric: Metric, old: Predictions, new: Predictions, row_sets: Iterable[NDArray]
+) -> NDArray:
+    found = []
+    for rows in row_sets:
+        found.append(
+            metric.score(new.of_rows(rows)).mean() - metric.score(old.of_rows(rows)).mean()
+        )
+    return np.array(found)[np.isfinite(found)]  # a set of rows can lack a class

@@ -1,19 +1,18 @@
-"""The spread of each metric over seeds."""
+"""Where a typical run lands, and how far the runs spread."""
 
 from html import escape
 
 import numpy as np
 import pandas as pd
 
-from seedlab.analyses.intervals import (
-    NO_INTERVAL,
-    Interval,
-    corrected_variance,
-    mean_interval,
-    sample_variance,
-    t_interval,
-)
+from seedlab.analyses import intervals
+from seedlab.analyses.far_runs import far_run_remarks
+from seedlab.analyses.intervals import NO_INTERVAL, Interval, sample_variance
+from seedlab.runs.directions import bounds
+from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs, check_runs
+
+COLUMNS = ["n", "failed", "min", "median", "mean", "max", "std", "ci_low", "ci_high"]
 
 
 class Summary(pd.DataFrame):
@@ -33,13 +32,16 @@ class Summary(pd.DataFrame):
             return self.to_html() + notes
 
 
-def summarize(runs: Runs) -> pd.DataFrame:
+def summarize(runs: Runs, *, holdout_ratio: float | None = None) -> pd.DataFrame:
     """Return a row per metric: n, failed, min, median, mean, max, std, ci_low, ci_high.
 
-    ``n`` counts the finished runs, and ``std`` is their sample standard deviation. The 95%
-    t interval is for the mean over all seeds on these same rows; it says nothing of other rows.
-    One run, or tied scores, get no interval. Warnings of that kind are shown under the table,
-    and kept in its ``attrs["notes"]``.
+    ``n`` counts the finished runs, and ``std`` is their sample standard deviation. ``ci_low`` to
+    ``ci_high`` is an interval for the typical (median) run on these same rows, whatever shape
+    the scores have. One run, or tied scores, get no interval.
+
+    Remarks are shown under the table and kept in its ``attrs["notes"]``. They name any run that
+    lies far from the rest, and say what share of runs could be worse than the worst seen, which
+    is also ``attrs["could_be_worse"]``. ``holdout_ratio`` is as for :func:`compare`.
 
     Examples
     --------
@@ -49,35 +51,70 @@ def summarize(runs: Runs) -> pd.DataFrame:
     >>> summary[["n", "min", "mean", "max", "std"]].round(3)
                         n    min   mean    max    std
     balanced_accuracy  12  0.505  0.561  0.608  0.036
+    Up to 22% of all runs could be worse than the worst seen here.
     """
-    notes, rows = [str(remark) for remark in check_runs(runs).remarks], {}
-    for name in runs.metrics:
-        scores = runs.scores(name)
-        interval, note = _interval(runs, scores)
-        notes += [note] if note and note not in notes else []
-        rows[name] = {
-            "n": len(scores),
-            "failed": runs.failed,
-            **scores.agg(["min", "median", "mean", "max"]),
-            "std": np.sqrt(sample_variance(scores)),
-            "ci_low": interval.low,
-            "ci_high": interval.high,
-        }
-    summary = Summary(list(rows.values()), index=list(rows))
-    summary.attrs["notes"] = notes
+    check_runs(runs)
+    rows = [describe(runs, name, holdout_ratio) for name in runs.metrics]
+    summary = Summary(rows, index=list(runs.metrics), columns=COLUMNS)
+    summary.attrs["notes"] = [str(remark) for remark in summary_remarks(runs, holdout_ratio)]
+    summary.attrs["could_be_worse"] = _could_be_worse(runs)
     return summary
 
 
-def _interval(runs: Runs, scores: pd.Series) -> tuple[Interval, str]:
-    if len(scores) < 2:
-        return NO_INTERVAL, "An interval needs at least two finished runs."
-    if sample_variance(scores) == 0:
-        return NO_INTERVAL, f"All {scores.name} scores are tied, so they get no interval."
+def describe(runs: Runs, metric: str, holdout_ratio: float | None = None) -> list[float]:
+    scores = runs.values(metric)
+    spread = [np.nan] * 4
+    if len(scores):
+        spread = [scores.min(), np.median(scores), scores.mean(), scores.max()]
+    sd = np.sqrt(sample_variance(scores))
+    return [len(scores), runs.failed, *spread, sd, *_typical_run(runs, metric, holdout_ratio)]
+
+
+def interval_for_the_mean(runs: Runs, metric: str, holdout_ratio: float | None = None) -> Interval:
+    scores, ratio = runs.values(metric), holdout_ratio or runs.holdout_ratio
+    if not sample_variance(scores) > 0:
+        return NO_INTERVAL
     if runs.n_splits == 1:
-        return mean_interval(scores), ""
-    if runs.holdout_ratio is None:
-        return NO_INTERVAL, "No interval: splits share rows, and their sizes are unknown."
-    per_split = scores.groupby("split").mean()
-    variance = corrected_variance(per_split, runs.holdout_ratio)
-    interval = t_interval(scores.mean(), variance, len(per_split) - 1)
-    return interval, "The interval is over splits, and approximate."
+        return intervals.mean_interval(scores)
+    if not ratio:
+        return NO_INTERVAL
+    per_split = runs.scores(metric).groupby("split").mean()
+    variance = intervals.corrected_variance(per_split, ratio)
+    return intervals.t_interval(scores.mean(), variance, len(per_split) - 1)
+
+
+def _typical_run(runs: Runs, metric: str, holdout_ratio: float | None) -> Interval:
+    """The t interval is safer for a handful of runs, and counting is safer for odd shapes."""
+    by_formula, scores = interval_for_the_mean(runs, metric, holdout_ratio), runs.values(metric)
+    if np.isnan(by_formula.low):
+        return NO_INTERVAL
+    independent = scores if runs.n_splits == 1 else runs.scores(metric).groupby("split").median()
+    ends = [*by_formula, *intervals.median_interval(independent), np.median(scores)]
+    lowest, highest = bounds(runs.metric(metric).formula or metric, scores)
+    return Interval(max(np.nanmin(ends), lowest), min(np.nanmax(ends), highest))
+
+
+def _could_be_worse(runs: Runs) -> float:
+    n = int(runs.ok.sum()) if runs.n_splits == 1 else runs.finished["split"].nunique()
+    return intervals.share_could_be_worse(n) if n else np.nan
+
+
+def summary_remarks(runs: Runs, holdout_ratio: float | None = None) -> list[Remark]:
+    if holdout_ratio is not None and not holdout_ratio > 0:
+        raise ValueError(f"`holdout_ratio` is {holdout_ratio}; give scored rows per training row.")
+    remarks, cautions = runs.remarks, []
+    for name in runs.metrics:
+        remarks += far_run_remarks(runs, name)
+        if sample_variance(runs.values(name)) == 0:
+            cautions.append(f"All {name} scores are tied, so they get no interval.")
+    if runs.ok.sum() < 2:
+        cautions.append("An interval needs at least two finished runs.")
+    elif runs.n_splits > 1 and (holdout_ratio or runs.holdout_ratio):
+        cautions.append("The interval is over splits, and approximate.")
+    elif runs.n_splits > 1:
+        cautions.append("No interval: splits share rows, so it needs `holdout_ratio`.")
+    if runs.ok.any() and not runs.seed_has_no_effect:
+        share = _could_be_worse(runs)
+        shown = f"{share:.0%}" if share >= 0.01 else "1%"
+        cautions.append(f"Up to {shown} of all runs could be worse than the worst seen here.")
+    return remarks + [Remark("caution", text) for text in cautions]

@@ -21,8 +21,9 @@ class VarianceComponents(Result):
     table
         A row per source: ``split`` and ``training``, then training's two parts, ``seed`` (what a
         seed does on every split) and ``residual`` (the rest). Each has its variance, its share of
-        the total, and its SD with a 95% interval. ``truncated`` marks a negative estimate,
-        shown as 0.
+        the total, its SD, and ``sd_low``, which the true SD is very likely to exceed.
+        ``truncated`` marks a negative estimate, shown as 0. ``sd_high`` holds only for bell-shaped
+        scores, since rare collapses can make the true SD far larger, so it is not printed.
     dominant
         ``"split"`` or ``"training"``, or None if the grid cannot tell which is larger.
     grid
@@ -37,15 +38,18 @@ class VarianceComponents(Result):
     @property
     def sentence(self) -> str:
         finding = {
-            "split": "The split moves the score more than training does.",
+            "split": "For typical runs, the split moves the score more than training does.",
             "training": "Training moves the score more than the split does.",
             None: "This grid cannot tell which source is larger.",
         }[self.dominant]
         n_splits, n_seeds = self.grid.shape
         return (
             f"{self.metric} over {n_splits} splits × {n_seeds} seeds. {finding} "
-            "Covers other splits of this one table; intervals assume bell-shaped scores."
+            "Covers other splits of this one table."
         )
+
+    def _shown(self) -> pd.DataFrame:
+        return self.table.drop(columns="sd_high")
 
 
 def variance_components(runs: Runs, metric: str | None = None) -> VarianceComponents:
@@ -70,20 +74,32 @@ def variance_components(runs: Runs, metric: str | None = None) -> VarianceCompon
     weights = source_weights(a, b)
     estimates = pd.Series({source: w @ squares for source, w in weights.items()})
     variance = estimates.clip(lower=0)
-    bounds = np.sqrt(np.clip([sum_interval(w * squares, df) for w in weights.values()], 0, None))
+    steadiness = _steadiness(grid.to_numpy())
+    cautious_df = df * [1, steadiness, steadiness]
+    lows = [sum_interval(w * squares, cautious_df).low for w in weights.values()]
+    highs = [sum_interval(w * squares, df).high for w in weights.values()]
     table = pd.DataFrame(
         {
             "variance": variance,
             "share": variance / (variance["split"] + variance["training"] or np.nan),
             "sd": np.sqrt(variance),
-            "sd_low": bounds[:, 0],
-            "sd_high": bounds[:, 1],
+            "sd_low": np.sqrt(np.clip(lows, 0, None)),
+            "sd_high": np.sqrt(np.clip(highs, 0, None)),
             "truncated": estimates < 0,
         }
     )
-    lead = sum_interval((weights["split"] - weights["training"]) * squares, df)
+    lead = sum_interval((weights["split"] - weights["training"]) * squares, cautious_df)
     dominant = "split" if lead.low > 0 else "training" if lead.high < 0 else None
     return VarianceComponents(runs.metric(metric).name, table, dominant, grid)
+
+
+def _steadiness(grid: NDArray) -> float:
+    """1 for bell-shaped scores. Less when a few far runs make the variance less sure (Bonett)."""
+    offsets = grid - np.median(grid, axis=1, keepdims=True)
+    if not offsets.any():
+        return 1.0
+    kurtosis = (offsets**4).mean() / offsets.var() ** 2
+    return 2 / max(kurtosis - 1, 2)
 
 
 def score_grid(runs: Runs, metric: str | None = None) -> pd.DataFrame:

@@ -155,7 +155,7 @@ def audit(
         settings = settings | {"max_samples": _ROWS_PER_TREE}
     usual = ["balanced_accuracy", "log_loss"] if classify else ["mean_absolute_error", "r2"]
     capsule = {
-        "format_version": 1,
+        "format_version": 2,
         "question": f"How much does the seed change a {model} model of {target}?",
         "data": {
             "file": _relative(Path(data), Path(output)),

@@ -1,7 +1,7 @@
 """A bundle's runs as files, and back again."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,9 @@ from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs
 from seedlab.runs.splits import SplitRecord
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TRIALS = (1, 2)
+MANIFEST = "manifest.json"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Bundle:
     capsule: Capsule
     trials: list[Runs]
     guesses: list[Any]  # per split, the constant guess: the training rows' class shares, or mean
+    format_version: int = FORMAT_VERSION
 
     @property
     def runs(self) -> Runs:
@@ -75,14 +77,15 @@ def run_files(bundle: Bundle) -> dict[str, bytes]:
 
 def read_bundle(folder: Path) -> Bundle:
     capsule = parse_capsule(read_capsule(folder / "capsule.json"))
-    design, record = (json.loads((folder / f"{n}.json").read_bytes()) for n in ("design", "record"))
+    design, record = _json(folder / "design.json"), _json(folder / "record.json")
     classes = None if design["classes"] is None else pd.Index(design["classes"]).to_numpy()
     rows, trials = read_csv(folder / "rows.csv"), []
     for number in TRIALS:
         trial = folder / f"trial-{number}"
         predictions = {}
         for k in range(capsule.split.repeats):
-            predictions[k] = _predictions(trial, k, rows, classes, design["row_label"])
+            stored = _predictions(trial, k, rows, classes, design["row_label"])
+            predictions[k] = replace(stored, in_time_order=bool(capsule.split.time))
         runs = Runs.assemble(
             _run_columns(trial / "runs.csv", capsule),
             resolve_metrics(capsule.metrics),
@@ -95,7 +98,11 @@ def read_bundle(folder: Path) -> Bundle:
             carried_remarks=tuple(Remark(**remark) for remark in design.get("remarks", [])),
         )
         trials.append(runs)
-    return Bundle(capsule, trials, design["chance"])
+    return Bundle(capsule, trials, design["chance"], _json(folder / MANIFEST)["format_version"])
+
+
+def _json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
 
 
 def _run_columns(path: Path, capsule: Capsule) -> dict[str, Any]:

@@ -66,7 +66,7 @@ class Criterion(Section):
 class Capsule(Section):
     """A declared experiment. The formats page describes each field."""
 
-    format_version: Literal[1]
+    format_version: Literal[1, 2]
     question: Text
     data: Data
     split: Division

@@ -15,7 +15,7 @@ from seedlab.reading.sheets import Sheet, check_file
 from seedlab.reading.values import dates, labels, numbers, share_of_numbers
 from seedlab.runs.remarks import Remark
 from seedlab.runs.splits import Split
-from seedlab.runs.splitting import freeze_split
+from seedlab.runs.splitting import freeze_split, resplit
 
 MOST_PREDICTIONS = 100_000_000
 
@@ -105,8 +105,14 @@ def prepare(capsule: Capsule, data_file: Path) -> Experiment:
         "stratify": classes is not None,
         **_structure(sheet, capsule),
     }
-    seeds = range(division.seed, division.seed + division.repeats)
-    splits = [freeze_split(X, y.set_axis(X.index), seed=seed, **options) for seed in seeds]
+    y = y.set_axis(X.index)
+    splits = [freeze_split(X, y, seed=division.seed, **options)]
+    for seed in range(division.seed + 1, division.seed + division.repeats):
+        if capsule.format_version == 1:  # which drew the test rows again too
+            splits.append(freeze_split(X, y, seed=seed, **options))
+        else:
+            same = {"stratify": options["stratify"], "groups": options.get("groups")}
+            splits.append(resplit(splits[0], X, y, seed=seed, **same))
     remarks = [Remark("input", text) for text in notes]
     return Experiment(capsule, data_file, splits, classes, remarks)
 

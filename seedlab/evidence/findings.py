@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from seedlab.analyses.disagreement import disagreement
-from seedlab.analyses.summary import summarize
+from seedlab.analyses.summary import interval_for_the_mean, summarize
 from seedlab.evidence.bundles import Bundle
 from seedlab.runs.predictions import Predictions
 from seedlab.runs.runs import Runs
@@ -16,6 +16,9 @@ from seedlab.runs.wording import jsonable
 def findings(bundle: Bundle) -> dict[str, Any]:
     runs, criterion = bundle.runs, bundle.capsule.criterion
     summary = summarize(runs).to_dict("index")
+    if bundle.format_version == 1:  # whose intervals were for the mean
+        for name, row in summary.items():
+            row["ci_low"], row["ci_high"] = interval_for_the_mean(runs, name)
     stored = list(runs.predictions.values())
     guesses = [_constant(p, guess) for p, guess in zip(stored, bundle.guesses, strict=True)]
     found: dict[str, Any] = {

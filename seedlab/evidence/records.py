@@ -12,7 +12,7 @@ from seedlab.evidence.environment import environment
 from seedlab.runs.runs import Runs, check_runs
 from seedlab.runs.wording import Result, count, jsonable, listing, number
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # in version 1, ci_low and ci_high were for the mean
 _MARK = "record: "
 
 
@@ -98,6 +98,8 @@ def read_records(path: str | Path) -> list[Record]:
         if line.startswith(_MARK + "{"):
             try:
                 records.append(Record(**json.loads(line.removeprefix(_MARK))))
+                if records[-1].format_version > FORMAT_VERSION:
+                    raise ValueError
             except (ValueError, TypeError):
                 raise ValueError(
                     f"Line {position} of {path} is cut short or from a newer seedlab; "

@@ -26,7 +26,9 @@ from seedlab.evidence.trials import run_trial
 from seedlab.evidence.verification import MANIFEST, Verification, verify
 
 _START = f"{WORK}/start.json"
-_WORK_FILE = re.compile(rf"{WORK}/(trial-\d/)?(start\.json|\.lock|\w+\.partial|runs-\w+\.npz)")
+_WORK_FILE = re.compile(
+    rf"{WORK}/(trial-\d/)?(start\.json|sweep\.json|\.lock|\w+\.partial|runs-\w+\.npz)"
+)
 
 
 def repeat(

@@ -2,6 +2,7 @@
 
 import base64
 import io
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from seedlab.analyses.disagreement import disagreement
-from seedlab.evidence.bundles import Bundle
+from seedlab.evidence.bundles import FORMAT_VERSION, Bundle
 from seedlab.evidence.consistency import run_problems, stated_numbers
 from seedlab.evidence.findings import findings, first_split
 from seedlab.evidence.records import record
@@ -21,7 +22,8 @@ from seedlab.runs.wording import number
 
 def render_report(folder: str | Path) -> str:
     """Return a verified bundle's report as HTML. The same bundle always gives the same bytes."""
-    return report_html(verified(folder), (Path(folder) / "figure.png").read_bytes())
+    bundle = replace(verified(folder), format_version=FORMAT_VERSION)  # with today's intervals
+    return report_html(bundle, (Path(folder) / "figure.png").read_bytes())
 
 
 def report_html(bundle: Bundle, figure: bytes) -> str:

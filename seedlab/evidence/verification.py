@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from seedlab.evidence.bundles import FORMAT_VERSION, Bundle, file_names, read_bundle
+from seedlab.evidence.bundles import FORMAT_VERSION, MANIFEST, Bundle, file_names, read_bundle
 from seedlab.evidence.consistency import run_problems, stated_problems
 from seedlab.evidence.findings import largest_gap
 from seedlab.evidence.storage import WORK, files_in, sha256
 from seedlab.runs.runs import Runs
 from seedlab.runs.wording import Result, flatten, listing
 
-MANIFEST = "manifest.json"
 CANNOT_PROVE = (
     "This cannot prove that the predictions came from the declared recipe and data, that no other "
     "seeds were tried first, or that the claims follow. A forger who rewrites every file "
@@ -130,7 +129,7 @@ def _file_problems(folder: Path) -> list[str]:
     if MANIFEST not in present or (folder / MANIFEST).stat().st_size > 1_000_000:
         return [f"{MANIFEST} is missing, or far too large."]
     manifest = json.loads((folder / MANIFEST).read_bytes())
-    if manifest["format_version"] != FORMAT_VERSION:
+    if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
         return [f"The bundle has format version {manifest['format_version']}; upgrade seedlab."]
     listed = manifest["files"]
     if outside := [name for name in listed if re.search(r"^/|\\|:|(^|/)\.\.(/|$)", name)]:

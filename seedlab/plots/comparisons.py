@@ -4,7 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from seedlab.analyses.best_run import RankCorrelation, expected_best
-from seedlab.analyses.configurations import ChoiceComparison, NoiseFloor
+from seedlab.analyses.choices import ChoiceComparison
+from seedlab.analyses.noise_floor import NoiseFloor
 from seedlab.analyses.planning import power, seeds_needed
 from seedlab.analyses.verdicts import Comparison
 from seedlab.plots.style import BLUE, GREY, ORANGE, axes, legend_above, words
@@ -42,11 +43,11 @@ def plot_power(
 ) -> Axes:
     """The chance of detecting ``difference`` against the number of seeds."""
     ax, needed = axes(ax), seeds_needed(sd=sd, difference=difference, paired=paired)
-    counts = np.unique(np.linspace(2, 2 * needed, 60).astype(int))
+    counts = np.unique(np.linspace(2, 2 * needed, 30).astype(int))
     chances = [power(sd=sd, difference=difference, seeds=n, paired=paired) for n in counts]
     ax.plot(counts, chances, color=BLUE)
     ax.axvline(needed, color=ORANGE, linestyle="--", label=f"{needed:,} seeds reach 80%")
-    ax.set(xlabel="seeds per recipe", ylabel="chance of detecting it", ylim=(0, 1.02))
+    ax.set(xlabel="seeds per recipe", ylabel="power", ylim=(0, 1.02))
     legend_above(ax)
     return ax
 
@@ -85,7 +86,8 @@ def plot_noise_floor(result: NoiseFloor, *, ax: Axes | None = None) -> Axes:
     ax = axes(ax)
     ax.hist(result.gaps, bins=20, color=BLUE, edgecolor="white")
     ax.axvline(result.median, color="black", linestyle=":", label=f"median {number(result.median)}")
-    ax.axvline(result.p95, color=ORANGE, ls="--", label=f"95th percentile {number(result.p95)}")
+    if not np.isnan(result.p95):
+        ax.axvline(result.p95, color=ORANGE, ls="--", label=f"95th percentile {number(result.p95)}")
     ax.set(xlabel=f"gap in {words(result.metric)} between two seeds", ylabel="pairs")
     ax.locator_params(axis="y", integer=True)
     legend_above(ax)
@@ -96,7 +98,13 @@ def plot_choice(result: ChoiceComparison, *, ax: Axes | None = None) -> Axes:
     """A histogram of candidate − baseline, one value per configuration."""
     ax, (baseline, candidate), median = axes(ax), result.table.index, result.median_difference
     reach = result.pairs["difference"].abs().max() or 1
-    ax.hist(result.pairs["difference"], 24, range=(-reach, reach), color=BLUE, edgecolor="white")
+    ax.hist(
+        result.pairs["difference"].dropna(),
+        24,
+        range=(-reach, reach),
+        color=BLUE,
+        edgecolor="white",
+    )
     ax.axvline(0, color="black", linestyle=":", label="no difference")
     ax.axvline(median, color=ORANGE, linestyle="--", label=f"median {number(median, '+')}")
     ax.set(xlabel=words(f"{result.metric}: {candidate} − {baseline}"), ylabel="configurations")

@@ -105,7 +105,8 @@ def plot_grid(runs: Runs, metric: str | None = None, *, ax: Axes | None = None) 
 def plot_variance(result: VarianceComponents, *, ax: Axes | None = None) -> Axes:
     """The standard deviation due to the split and to training, each with its interval."""
     sources, ax = result.table.loc[["split", "training"]], axes(ax)
-    ax.hlines([0, 1], sources["sd_low"], sources["sd_high"], BLUE, lw=3, label="95% interval")
+    reach = "95% interval, if no runs collapse"
+    ax.hlines([0, 1], sources["sd_low"], sources["sd_high"], BLUE, lw=3, label=reach)
     ax.plot(sources["sd"], [0, 1], "o", color=ORANGE, label="estimate", clip_on=False)
     ax.set_yticks([0, 1], sources.index)
     ax.set(xlabel=f"SD of {words(result.metric)}", ylabel="source", xlim=0, ylim=(1.6, -0.6))

@@ -9,14 +9,23 @@ from numpy.typing import NDArray
 from seedlab.runs.predictions import Predictions
 
 
+def mean_per_run(values: NDArray) -> NDArray:
+    """Laid out run by run, a run's sum is the same to the last bit whoever is beside it."""
+    return np.ascontiguousarray(values, dtype=float).mean(axis=1)
+
+
 def correct(p: Predictions) -> NDArray:
     return p.predicted == p.truth
 
 
+def outcome(p: Predictions) -> NDArray:
+    return p.predicted
+
+
 def log_loss(p: Predictions) -> NDArray:
     given_to_truth = p.need_probabilities("log_loss")[:, np.arange(len(p.truth)), p.truth]
-    tiny = np.finfo(float).eps  # scikit-learn's floor, which keeps the logarithm finite
-    return -np.log(given_to_truth.clip(tiny, 1 - tiny))
+    tiny = np.finfo(given_to_truth.dtype).eps  # scikit-learn's floor, which keeps it finite
+    return -np.log(given_to_truth.clip(tiny, 1 - tiny).astype(float))
 
 
 def brier(p: Predictions) -> NDArray:
@@ -35,16 +44,16 @@ def absolute_error(p: Predictions) -> NDArray:
 
 
 def root_mean_squared_error(p: Predictions) -> NDArray:
-    return np.sqrt(squared_error(p).mean(axis=1))
+    return np.sqrt(mean_per_run(squared_error(p)))
 
 
 def r2(p: Predictions) -> NDArray:
-    return 1 - squared_error(p).mean(axis=1) / (p.truth.var() or np.nan)
+    return 1 - mean_per_run(squared_error(p)) / (p.truth.var() or np.nan)
 
 
 def roc_auc(p: Predictions) -> NDArray:
     """How often a row of a class outranks a row outside it, averaged over classes."""
-    probabilities, areas = p.need_probabilities("roc_auc"), []
+    probabilities, areas = p.confidence("roc_auc"), []
     for k in [1] if probabilities.shape[2] == 2 else np.unique(p.truth):
         inside, outside = (
             np.sort(probabilities[:, rows, k]) for rows in (p.truth == k, p.truth != k)
@@ -54,7 +63,7 @@ def roc_auc(p: Predictions) -> NDArray:
             for ours, others in zip(inside, outside, strict=True)
         ]
         areas.append(np.array(beaten) / (inside.shape[1] * outside.shape[1] or np.nan))
-    return np.mean(areas, axis=0)
+    return mean_per_run(np.column_stack(areas))
 
 
 def positive_class(p: Predictions, name: str) -> int:
@@ -79,12 +88,19 @@ def of_positives(name: str, p: Predictions) -> NDArray:
 
 def average_precision(p: Predictions) -> NDArray:
     k = positive_class(p, "average_precision")
-    probabilities = p.need_probabilities("average_precision")[:, :, k]
+    probabilities = p.confidence("average_precision")[:, :, k]
     real = p.truth == k
     return np.array([scikit_learn("average_precision_score", real, run) for run in probabilities])
 
 
-def run_by_run(function: Callable[..., float], probabilities: bool, p: Predictions) -> NDArray:
+def run_by_run(
+    function: Callable[..., float], probabilities: bool | None, p: Predictions
+) -> NDArray:
+    if probabilities is None and p.classes is not None:
+        raise ValueError(
+            "A metric's second argument is named like a probability, but names prove nothing; "
+            "say which it needs with seedlab.metric(function, probabilities=True) or False."
+        )
     outputs = p.need_probabilities("This metric") if probabilities else p.decode(p.predicted)
     if probabilities and outputs.shape[2] == 2:
         outputs = outputs[:, :, 1]

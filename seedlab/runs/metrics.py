@@ -44,17 +44,15 @@ class Metric:
             if predictions.classes is not None:
                 task, example = ("classification", "accuracy")
             raise ValueError(f"{self.name} does not apply to {task}; try {example!r}.")
-        if self.needs == "probabilities":
-            predictions.need_probabilities(self.name)
         if self.whole:
             return self.whole(predictions)
         if self.per_row is None:
             raise ValueError(f"{self.name} came without a formula, so it cannot be recomputed.")
-        # Laid out run by run, a run's sum does not depend on which other runs are present.
-        values, truth = np.ascontiguousarray(self.per_row(predictions)), predictions.truth
-        if not self.balanced:
-            return values.mean(axis=1)
-        return np.mean([values[:, truth == k].mean(axis=1) for k in np.unique(truth)], axis=0)
+        values, truth = self.per_row(predictions), predictions.truth
+        if self.balanced:
+            per_class = [formulas.mean_per_run(values[:, truth == k]) for k in np.unique(truth)]
+            values = np.column_stack(per_class)
+        return formulas.mean_per_run(values)
 
 
 def _borrowed(name: str, higher: bool, needs: str, function: str, **options: Any) -> Metric:
@@ -92,7 +90,14 @@ BUILT_IN = {
         _borrowed("median_absolute_error", False, "quantities", "median_absolute_error"),
     ]
 }
-FORMULAS = BUILT_IN
+OUTCOME = Metric("outcome", per_row=formulas.outcome, formula="outcome")
+FORMULAS = BUILT_IN | {"outcome": OUTCOME}
+
+
+def default_metrics(classifies: bool, has_probabilities: bool) -> list[str]:
+    if not classifies:
+        return ["mean_absolute_error", "r2"]
+    return ["balanced_accuracy", "log_loss" if has_probabilities else "accuracy"]
 
 
 def metric(
@@ -104,9 +109,9 @@ def metric(
 ) -> Metric:
     """Turn ``function(y_true, y_pred)`` into a metric for :func:`sweep`.
 
-    With ``probabilities=True`` it receives probabilities instead of labels: a column per sorted
-    class, or only the second column if there are two. That is the default when its second
-    argument has ``prob`` or ``score`` in its name, as in scikit-learn.
+    It receives what ``predict`` returns. With ``probabilities=True`` it receives probabilities
+    instead: a column per sorted class, or only the second column if there are two. A function
+    whose argument is named like a probability must be given True or False.
 
     Examples
     --------
@@ -117,7 +122,7 @@ def metric(
     """
     if probabilities is None:
         second = "".join(list(inspect.signature(function).parameters)[1:2])
-        probabilities = "prob" in second or "score" in second
+        probabilities = None if "prob" in second or "score" in second else False
     name = name or getattr(function, "__name__", "score").strip("<>")
     return Metric(
         name, higher_is_better, whole=partial(formulas.run_by_run, function, probabilities)

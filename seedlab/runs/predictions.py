@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from seedlab.runs.wording import listing
+
 Output = Mapping[str, NDArray]  # one run's share of Predictions.arrays
 
 
@@ -21,6 +23,8 @@ class Predictions:
     probabilities: NDArray | None = None  # (runs, rows, classes)
     classes: NDArray | None = None  # None for regression
     groups: NDArray | None = None  # (rows,), where rows of one group are not independent
+    decisions: NDArray | None = None  # like probabilities, from a model that can only rank
+    in_time_order: bool = False
 
     @classmethod
     def for_rows(cls, names: pd.Index, y: Any, classes: NDArray | None, **details: Any) -> Self:
@@ -31,7 +35,11 @@ class Predictions:
     @property
     def arrays(self) -> dict[str, NDArray]:
         """Everything that has an entry per run and row."""
-        arrays = {"predicted": self.predicted, "probabilities": self.probabilities}
+        arrays = {
+            "predicted": self.predicted,
+            "probabilities": self.probabilities,
+            "decisions": self.decisions,
+        }
         return {name: array for name, array in arrays.items() if array is not None}
 
     def holding(self, outputs: Sequence[Output]) -> Self:
@@ -59,17 +67,26 @@ class Predictions:
         return values if self.classes is None else self.classes[values]
 
     @property
+    def holds_outcomes(self) -> bool:
+        """Whether ``predicted`` is a score for each row, with no truth to set it against."""
+        return self.classes is None and bool(np.isnan(self.truth[0]))
+
+    @property
     def identical(self) -> bool:
         """Whether there are several runs and all made the same predictions, up to rounding."""
-        finest = self.predicted if self.probabilities is None else self.probabilities
+        *_, finest = self.arrays.values()
         tolerance = 1e-12 * np.abs(finest[:1]).max(initial=0)
         return len(finest) > 1 and all(np.abs(run - finest[0]).max() <= tolerance for run in finest)
+
+    def confidence(self, purpose: str) -> NDArray:
+        """Runs × rows × classes: anything that is higher where a class is more likely."""
+        return self.need_probabilities(purpose) if self.decisions is None else self.decisions
 
     def need_probabilities(self, purpose: str) -> NDArray:
         if self.probabilities is None:
             raise ValueError(
-                f"{purpose} needs probabilities, and this model has no predict_proba; work from "
-                "labels (accuracy, say), or wrap the model in CalibratedClassifierCV."
+                f"{purpose} needs probabilities, and these runs have none; work from labels "
+                "(accuracy, say), or use a model with predict_proba."
             )
         return self.probabilities
 
@@ -79,15 +96,19 @@ def encode(values: Any, classes: NDArray | None) -> NDArray:
     if classes is None:
         return np.asarray(values, dtype=float).ravel()
     values = np.asarray(values).ravel()
-    positions = np.searchsorted(classes, values).clip(max=len(classes) - 1)
+    try:
+        positions = np.searchsorted(classes, values).clip(max=len(classes) - 1)
+    except TypeError:  # text among numbers, or the reverse
+        positions = np.zeros(len(values), int)
     unknown = values[classes[positions] != values].tolist()
     if unknown:
-        raise ValueError(f"{unknown[0]!r} is not one of the classes in y.")
+        raise ValueError(f"{unknown[0]!r} is not one of the classes: {listing(classes.tolist())}.")
     return positions.astype(np.min_scalar_type(-len(classes)))
 
 
 def from_probabilities(own: NDArray, columns: NDArray, n_classes: int) -> dict[str, NDArray]:
     """One run's output. ``columns`` places its classes, since it may not have met them all."""
-    probabilities = np.zeros((len(own), n_classes))
+    # Kept at the model's own precision, which decides how near to 0 a probability can be.
+    probabilities = np.zeros((len(own), n_classes), np.result_type(own, np.float16))
     probabilities[:, columns] = own
     return {"predicted": columns[own.argmax(axis=1)], "probabilities": probabilities}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,12 @@ from numpy.typing import NDArray
 
 from seedlab.runs.assembly import BySplit, build_table, keep_runs
 from seedlab.runs.directions import higher_is_better
-from seedlab.runs.metrics import Metric
+from seedlab.runs.metrics import OUTCOME, Metric
+from seedlab.runs.own_outcomes import read_outcomes
+from seedlab.runs.own_predictions import read_predictions
 from seedlab.runs.predictions import Predictions
 from seedlab.runs.remarks import Remark, with_remarks
+from seedlab.runs.saving import add_file, saved_files
 from seedlab.runs.score_tables import run_columns
 from seedlab.runs.splits import SplitRecord
 from seedlab.runs.wording import Result, count, suggest
@@ -83,6 +87,80 @@ class Runs(Result):
             metrics = {name: higher_is_better(name) for name in names}
         described = {name: Metric(name, higher) for name, higher in metrics.items()}
         return cls.assemble(run_columns(frame, metrics), described)
+
+    @classmethod
+    def from_predictions(
+        cls,
+        y: Any,
+        predictions: Mapping[Any, Any],
+        *,
+        classes: Any = None,
+        ids: Any = None,
+        groups: Any = None,
+        metrics: Any = None,
+        in_time_order: bool = False,
+    ) -> "Runs":
+        """Wrap predictions that were made elsewhere, for the rows whose true values are ``y``.
+
+        Parameters
+        ----------
+        predictions
+            Per seed: a label or quantity per row, or rows × classes of probabilities. With two
+            classes, the second one's probability will do. None or NaN marks a failed run.
+        classes
+            The class of each column of probabilities. By default, those of ``y``, sorted.
+        ids
+            A name per row, by which other runs' rows are matched. By default the index of ``y``.
+        groups, in_time_order
+            A label per row if some belong together, or True if each is like those before it.
+        metrics
+            As for :func:`sweep`.
+
+        Examples
+        --------
+        >>> runs = Runs.from_predictions([0, 1, 1], {3: [0, 1, 0], 7: [0, 1, 1]})
+        >>> runs.scores("balanced_accuracy").to_dict()
+        {3: 0.75, 7: 1.0}
+        """
+        columns, scorers, stored = read_predictions(y, predictions, classes, ids, groups, metrics)
+        return cls.assemble(columns, scorers, {0: replace(stored, in_time_order=in_time_order)})
+
+    @classmethod
+    def from_outcomes(
+        cls,
+        frame: Any,
+        *,
+        metric: str,
+        row: str,
+        group: str | None = None,
+        seed: str | None = None,
+    ) -> "Runs":
+        """Wrap a table with a score per row, such as 1 for each question that was answered right.
+
+        The arguments name its columns. ``group`` marks rows that belong together, such as the
+        questions on one passage. Without ``seed``, or a column called so, it is all one run. A
+        row that is repeated within a run holds samples, which are averaged.
+
+        Examples
+        --------
+        >>> answers = pd.DataFrame({"doc_id": [0, 0, 1], "acc": [1, 0, 1]})
+        >>> Runs.from_outcomes(answers, metric="acc", row="doc_id").scores().tolist()
+        [0.75]
+        """
+        frame = pd.DataFrame(frame)
+        seed = seed or ("seed" if "seed" in frame and "seed" not in (row, group) else None)
+        seeds, stored, remark = read_outcomes(frame, metric, row, group, seed)
+        scorer = replace(OUTCOME, name=metric, higher_is_better=higher_is_better(metric))
+        columns = {"seed": seeds} if seed else {"status": ["ok"]}
+        return cls.assemble(columns, {metric: scorer}, {0: stored}, carried_remarks=(remark,))
+
+    def save(self, folder: str | Path) -> None:
+        """Write the runs, without their models, into a new folder for :func:`load_runs`."""
+        folder = Path(folder)
+        if saved_files(folder):
+            raise ValueError(f"{folder} already holds runs; choose a new folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        add_file(folder, vars(self))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -160,7 +238,11 @@ class Runs(Result):
 
     def values(self, metric: str | None = None) -> NDArray:
         """The same scores without labels, which is much quicker."""
-        return self.table[self.metric(metric).name].to_numpy()[self.ok]
+        return self.all_scores(metric)[self.ok]
+
+    def all_scores(self, metric: str | None = None) -> NDArray:
+        """A score for every run, with NaN for those that failed."""
+        return np.where(self.ok, self.table[self.metric(metric).name].to_numpy(), np.nan)
 
     def probabilities(self, label: Any = None) -> pd.DataFrame:
         """The seeds × rows matrix of one class's probability: by default, the second of two."""
@@ -256,7 +338,9 @@ class Runs(Result):
 
     def _need_predictions(self) -> None:
         if not self.predictions:
-            raise ValueError("These runs hold scores but no predictions; get them from sweep.")
+            raise ValueError(
+                "These runs hold scores but no predictions; see sweep or Runs.from_predictions."
+            )
 
 
 def check_runs(runs: Any) -> Runs:

@@ -83,7 +83,8 @@ def read_file(path: Path) -> dict[str, Any]:
 
 
 def _describe_rows(stored: Predictions) -> dict[str, Any]:
-    return {"names": stored.names, "label": stored.names.name, "classes": stored.classes}
+    described = {"names": stored.names, "label": stored.names.name, "classes": stored.classes}
+    return described | {"in_time_order": stored.in_time_order}
 
 
 def _arguments(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]:
@@ -92,7 +93,7 @@ def _arguments(header: dict[str, Any], arrays: dict[str, Any]) -> dict[str, Any]
         own = {name.partition("-")[2]: a for name, a in arrays.items() if name.startswith(f"{k}-")}
         names = pd.Index(rows["names"], name=rows["label"])
         classes = None if rows["classes"] is None else pd.Index(rows["classes"]).to_numpy()
-        stored = Predictions(names, classes=classes, **own)
+        stored = Predictions(names, classes=classes, in_time_order=rows["in_time_order"], **own)
         parts.setdefault(rows["part"], {})[rows["split"]] = stored
     metrics = {}
     for name, higher, formula in header["metrics"]:

@@ -13,6 +13,7 @@ from seedlab.runs.wording import Result
 
 Positions = NDArray[np.intp]
 PARTS = ("train", "validation", "test")
+BY_TIME = "by time"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,7 @@ class Part:
     y: Any
     positions: Positions
     groups: NDArray | None = None
+    in_time_order: bool = False
 
     def __len__(self) -> int:
         return len(self.positions)

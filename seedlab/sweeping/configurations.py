@@ -9,12 +9,11 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.model_selection import ParameterGrid, ParameterSampler
 
-from seedlab.runs.metrics import resolve_metrics
 from seedlab.runs.seeds import check_seed
 from seedlab.runs.splits import Split
 from seedlab.runs.wording import suggest
 from seedlab.sweeping.build_model import is_estimator
-from seedlab.sweeping.estimators import classes_in, default_metrics, fit_batches
+from seedlab.sweeping.estimators import classes_in, fit_batches, metrics_for
 from seedlab.sweeping.fitting import Fit, Job, rows_to_predict
 from seedlab.sweeping.gathering import check_any_finished, gather, warn_once
 from seedlab.sweeping.scheduling import progress_bar, run_tasks
@@ -78,7 +77,7 @@ def sweep_configurations(
         for option in ParameterGrid(dict(choice or {}))
     ]
     seeds = np.random.default_rng(seed).choice(2**31, (len(plan), runs_each), replace=False)
-    scorers = resolve_metrics(default_metrics(recipe) if metrics is None else metrics)
+    scorers = metrics_for(recipe, metrics)
     parts, classes = {"validation": split.validation}, classes_in(split, recipe)
     tasks = []
     for (_, settings), own_seeds in zip(plan, seeds.tolist(), strict=True):

@@ -63,7 +63,8 @@ def at_best_epoch(log: Any, select: str, *, higher_is_better: bool | None = None
 
     Select on a validation score. The test score at that epoch is then an honest one, which the
     highest test score of any epoch is not. A tie goes to the earlier epoch. ``epochs`` in the
-    table is the epoch chosen.
+    table is the epoch chosen. Rows that share an ``epoch`` are joined, and a score that is missing
+    from every chosen epoch is left out.
 
     Examples
     --------
@@ -86,8 +87,13 @@ def best_epochs(log: pd.DataFrame, select: str, higher_is_better: bool | None) -
     keys = [key for key in ("split", "seed") if key in log]
     if "epoch" not in log:
         log["epoch"] = log.groupby(keys).cumcount() + 1
-    if log.duplicated([*keys, "epoch"]).any():
-        raise ValueError("The log repeats an epoch of one seed; keep the rows of one recipe.")
+    # Loggers may put an epoch's training and validation scores on separate rows. Join those.
     log = log.replace([np.inf, -np.inf], np.nan)
+    epochs = log.groupby([*keys, "epoch"], sort=False, dropna=False)
+    if epochs[select].count().max() > 1:
+        raise ValueError("The log repeats an epoch of one seed; keep the rows of one recipe.")
+    log = epochs.last().reset_index()
     best_first = log.sort_values([select, "epoch"], ascending=[not higher, True])
-    return best_first.drop_duplicates(keys).sort_index().rename(columns={"epoch": "epochs"})
+    best = best_first.drop_duplicates(keys).sort_index().rename(columns={"epoch": "epochs"})
+    # A score logged only after the last epoch says nothing of the best one, nor that a run failed.
+    return best.drop(columns=[name for name in best if name != select and best[name].isna().all()])

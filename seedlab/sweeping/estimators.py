@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import is_classifier
 
-from seedlab.runs.metrics import Metric, resolve_metrics
+from seedlab.runs.metrics import Metric, default_metrics, resolve_metrics
 from seedlab.runs.runs import Runs
 from seedlab.runs.seeds import check_seeds
 from seedlab.runs.splits import Part, Split
 from seedlab.sweeping.build_model import build, call_recipe, is_estimator
-from seedlab.sweeping.collecting import Key, collect
+from seedlab.sweeping.collecting import Key, Plan, collect
 from seedlab.sweeping.describe_recipe import describe_recipe
 from seedlab.sweeping.fitting import Fit, Job, rows_to_predict
-from seedlab.sweeping.gathering import check_any_finished, gather
+from seedlab.sweeping.gathering import gather
+from seedlab.sweeping.ingredients import ingredients
 from seedlab.sweeping.isolation import isolated
 from seedlab.sweeping.scheduling import chosen_jobs, run_stacks, run_tasks
 from seedlab.sweeping.stacking import plan_stacks
@@ -33,11 +34,13 @@ def sweep(
     metrics: Any = None,
     vary: str | Sequence[str] = (),
     keep_models: bool = False,
+    store: str | Path | None = None,
     n_jobs: int | None = None,
 ) -> Runs:
     """Train a fresh model for each seed, and score it on the validation rows.
 
-    The same call always gives the same runs, on one core or many. A run that raises an error
+    The same call always gives the same runs, on one core or many: the global generators of
+    Python, NumPy and PyTorch follow the seed too. A run that raises an error
     or diverges stays in the table as failed. Test rows are predicted, but not scored until you
     ask with ``runs.on("test")``.
 
@@ -58,6 +61,10 @@ def sweep(
         Give the seed only to the parameters with these names, and hold every other source still.
     keep_models
         Keep the fitted models in ``runs.models``, for :func:`rescore`.
+    store
+        A folder in which each run is saved as it ends. The same call then carries on from there,
+        also with more seeds, and refuses the folder if the data or the recipe has changed.
+        Without one, an interrupted sweep saves its runs in a temporary folder, and says where.
     n_jobs
         Workers. By default one for a short sweep and every core for a long one.
 
@@ -72,13 +79,15 @@ def sweep(
     vary = [vary] if isinstance(vary, str) else list(vary)
     if vary and not is_estimator(recipe):
         raise ValueError("A function sets its own seeds; drop vary, or pass an estimator.")
+    if store is not None and keep_models:
+        raise ValueError("A store holds predictions but no models; drop store or keep_models.")
     example = _example_models(recipe, seeds, vary)[0]
-    scorers = resolve_metrics(default_metrics(example) if metrics is None else metrics)
+    scorers = metrics_for(example, metrics)
     jobs = []
     for number, each in enumerate(splits):
         classes = classes_in(each, example)
         jobs.append(Job(recipe, each.train, _held_out(each), classes, number, vary, keep_models))
-    return sweep_jobs(jobs, splits, seeds, scorers, n_jobs)
+    return sweep_jobs(jobs, splits, seeds, scorers, n_jobs, store)
 
 
 def sweep_jobs(
@@ -98,9 +107,13 @@ def sweep_jobs(
         models = [fit.model for fit in fits] if jobs[0].keep_models else None
         return gather(fits, metrics, rows, splits=records, recipe=recipe, models=models)
 
+    def identity() -> dict[str, str]:
+        data = " ".join(record.fingerprint for record in records)
+        return ingredients([jobs[0].recipe, jobs[0].vary]) | {"the data or its split": data}
+
     wanted = [(job.split, seed) for job in jobs for seed in seeds]
-    fit = partial(fit_batches, jobs, n_jobs=n_jobs)
-    return check_any_finished(collect(wanted, fit, as_runs, store))
+    plan = Plan(wanted, lambda missing, _: fit_batches(jobs, missing, n_jobs), as_runs, identity)
+    return collect(plan, store)
 
 
 def fit_batches(jobs: Sequence[Job], keys: list[Key], n_jobs: int | None) -> Iterator[list[Fit]]:
@@ -139,10 +152,9 @@ def _check_splits(split: Any) -> list[Split]:
     return splits
 
 
-def default_metrics(model: Any) -> list[str]:
-    if not is_classifier(model):
-        return ["mean_absolute_error", "r2"]
-    return ["balanced_accuracy", "log_loss" if hasattr(model, "predict_proba") else "accuracy"]
+def metrics_for(model: Any, metrics: Any) -> dict[str, Metric]:
+    usual = default_metrics(is_classifier(model), hasattr(model, "predict_proba"))
+    return resolve_metrics(usual if metrics is None else metrics)
 
 
 def _held_out(split: Split) -> dict[str, Part]:

@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
+from seedlab.network import stack
 from seedlab.runs.predictions import Output, Predictions, encode, from_probabilities
+from seedlab.runs.runs import Runs
 from seedlab.runs.splits import Part
 from seedlab.sweeping.build_model import build
-from seedlab.sweeping.isolation import Caught, isolated
-
-# For these, predict() would only compute the probabilities a second time.
-_PREDICT_THE_MOST_PROBABLE = {"Network", "RandomForestClassifier", "ExtraTreesClassifier"}
+from seedlab.sweeping.isolation import Caught, isolated, torch_if_loaded
 
 
 @dataclass
@@ -29,6 +28,7 @@ class Fit:
     epochs: float | None = None
     model: Any = None
     warnings: set[Caught] = field(default_factory=set)
+    source: Runs | None = None  # if it was read from Runs, which know its rows and metrics
 
     @property
     def key(self) -> tuple[int, int]:
@@ -49,6 +49,7 @@ class Job:
 
     def fit(self, seed: int) -> list[Fit]:
         """A batch of one, where a stack of networks gives a batch of many."""
+        torch = torch_if_loaded()
         with isolated(0 if self.vary else seed) as caught:
             try:
                 model = build(self.recipe, seed, self.vary)
@@ -61,7 +62,8 @@ class Job:
             except Exception as error:
                 fit = Fit(seed, self.split, error=describe_error(error))
         fit.warnings = caught
-        return [fit]
+        # If this very fit imported PyTorch, it did so too late to be seeded.
+        return [fit] if torch is torch_if_loaded() else self.fit(seed)
 
     def finished(self, seed: int, model: Any, outputs: dict[str, Output]) -> Fit:
         curve = getattr(last_step(model), "loss_curve_", None)
@@ -79,7 +81,9 @@ def rows_to_predict(jobs: Sequence[Job]) -> dict[str, dict[int, Predictions]]:
 
 
 def rows_of(part: Part, classes: NDArray | None) -> Predictions:
-    return Predictions.for_rows(part.names, part.y, classes, groups=part.groups)
+    return Predictions.for_rows(
+        part.names, part.y, classes, groups=part.groups, in_time_order=part.in_time_order
+    )
 
 
 def describe_error(error: Exception) -> str:
@@ -99,10 +103,32 @@ def predict(model: Any, X: Any, classes: NDArray | None) -> Output:
     output = {}
     if classes is not None and hasattr(model, "predict_proba"):
         columns = encode(model.classes_, classes)
-        output = from_probabilities(model.predict_proba(X.copy()), columns, len(classes))
-    if not output or type(model).__name__ not in _PREDICT_THE_MOST_PROBABLE:
+        output = from_probabilities(
+            np.asarray(model.predict_proba(X.copy())), columns, len(classes)
+        )
+    elif classes is not None and hasattr(model, "decision_function"):
+        output = _decisions(model, X.copy(), classes)
+    if "predicted" not in output or not _predicts_the_most_probable(model):
         # A model may have its own cutoff, or its own way to break a tie.
         output["predicted"] = encode(model.predict(X.copy()), classes)
     if not np.isfinite(output.get("probabilities", output["predicted"])).all():
         raise FloatingPointError("training diverged: some predictions are not finite")
     return output
+
+
+def _predicts_the_most_probable(model: Any) -> bool:
+    """For these, predict() would only compute the probabilities a second time."""
+    return stack.is_network(model) or type(model).__module__ == "sklearn.ensemble._forest"
+
+
+def _decisions(model: Any, X: Any, classes: NDArray) -> dict[str, NDArray]:
+    own = np.asarray(model.decision_function(X))
+    if own.ndim == 1:
+        own = np.column_stack([-own, own])
+    elif getattr(model, "decision_function_shape", None) == "ovo":
+        return {}  # a column per pair of classes
+    if own.shape[1] != len(getattr(model, "classes_", ())):
+        return {}
+    decisions = np.full((len(own), len(classes)), own.min() - 1.0)  # for a class it never met
+    decisions[:, encode(model.classes_, classes)] = own
+    return {"decisions": decisions}

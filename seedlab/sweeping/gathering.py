@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import pandas as pd
+
 from seedlab.runs.assembly import BySplit
 from seedlab.runs.metrics import Metric
 from seedlab.runs.predictions import Predictions
@@ -21,7 +23,7 @@ def gather(fits: Sequence[Fit], metrics: dict[str, Metric], rows: Rows, **detail
         columns["split"] = [fit.split for fit in fits]
     columns["seed"] = [fit.seed for fit in fits]
     columns["error"] = [fit.error for fit in fits]
-    if any(fit.epochs is not None for fit in fits):
+    if any(pd.notna(fit.epochs) for fit in fits):
         columns["epochs"] = [fit.epochs for fit in fits]
     for name, metric in metrics.items():
         if not metric.has_formula:
@@ -47,7 +49,7 @@ def _predictions(fits: Sequence[Fit], part: Any, rows: Mapping[int, Predictions]
 def as_fits(runs: Runs) -> list[Fit]:
     fits, finished_so_far = [], Counter[int]()
     for position, row in enumerate(runs.table.to_dict("records")):
-        fit = Fit(row["seed"], row.get("split", 0), epochs=row.get("epochs"))
+        fit = Fit(row["seed"], row.get("split", 0), epochs=row.get("epochs"), source=runs)
         fit.scores = {name: row[name] for name in runs.metrics}
         if runs.warnings:
             fit.warnings = {(UserWarning, message) for message in runs.warnings[position]}

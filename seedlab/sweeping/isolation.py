@@ -2,11 +2,12 @@
 
 import random
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import joblib
@@ -15,14 +16,31 @@ from threadpoolctl import ThreadpoolController
 
 # Global generators, warning filters and some solvers are shared by all threads of a process.
 _ONE_AT_A_TIME = threading.RLock()
-_thread_pools = cache(ThreadpoolController)
 
 Caught = tuple[type[Warning], str]  # a warning that a run raised
 
 
 def one_thread() -> Any:
     """Sums come out the same only if they are added in the same order, so use one thread."""
-    return _thread_pools().limit(limits=1)
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(1)
+def _thread_pools(n_modules: int) -> ThreadpoolController:
+    """Finding the pools is slow, so look again only when a new import may have brought one."""
+    return ThreadpoolController()
+
+
+def torch_if_loaded() -> Any:
+    return sys.modules.get("torch")
+
+
+def global_generators() -> tuple:
+    """Where the global generators stand, to see whether some code drew from them."""
+    _, keys, *rest = np.random.get_state()  # noqa: NPY002
+    torch = torch_if_loaded()
+    in_torch = torch and torch.get_rng_state().numpy().tobytes()
+    return random.getstate(), np.asarray(keys).tobytes(), rest, in_torch
 
 
 @contextmanager
@@ -39,6 +57,11 @@ def isolated(seed: int, *, single_thread: bool = True) -> Iterator[set[Caught]]:
         if single_thread:
             limits.enter_context(one_thread())
             limits.enter_context(joblib.parallel_config(backend="sequential"))
+        torch = torch_if_loaded()
+        if torch:
+            gpus = range(torch.cuda.device_count()) if torch.cuda.is_initialized() else []
+            limits.enter_context(torch.random.fork_rng(gpus))
+            torch.manual_seed(seed)
         warnings.simplefilter("always")
         warnings.showwarning = collect
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002

@@ -34,5 +34,5 @@ def rescore(runs: Runs, X: Any, y: Any) -> Runs:
         scores.append([metric.score(predictions)[0] for metric in runs.metrics.values()])
     table = runs.table.copy()
     table.loc[runs.ok, list(runs.metrics)] = scores
-    new_rows = fingerprint(X, y)
+    new_rows = fingerprint(rows.names, y)  # not the features, which an ablation changes
     return runs.rebuilt(table, predictions={}, other_parts={}, part=None, new_rows=new_rows)

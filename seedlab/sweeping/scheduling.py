@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from joblib.parallel import get_active_backend
 from tqdm import tqdm
 
 from seedlab.sweeping.isolation import one_thread
+from seedlab.sweeping.workers import Caller
 
 T = TypeVar("T")
 _WORTH_PROCESSES = 6.0  # seconds of work left. Starting workers costs about two.
@@ -20,7 +22,7 @@ _PATIENCE = 2.0  # seconds before a progress bar appears
 
 def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
     """Yield each task's result in order. With ``n_jobs=None``, time them and then decide."""
-    n_jobs = chosen_jobs(n_jobs)
+    tasks, n_jobs = _as_called_here(tasks), chosen_jobs(n_jobs)
     if n_jobs:
         yield from _hand_over(tasks, n_jobs)
         return
@@ -49,8 +51,14 @@ def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[
 
 def run_stacks(tasks: Sequence[Callable[[], T]], n_jobs: int, n_runs: int) -> Iterator[T]:
     """Our own NumPy code is safe in threads, which start at once. Processes then go faster."""
+    tasks = _as_called_here(tasks)
     with one_thread():
         yield from _hand_over(tasks, n_jobs, "threads" if n_runs < _RUNS_FOR_PROCESSES else None)
+
+
+def _as_called_here(tasks: Sequence[Callable[[], T]]) -> list[Callable[[], T]]:
+    caller = Caller()
+    return [partial(caller.run, task) for task in tasks]
 
 
 def _hand_over(

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +15,7 @@ from seedlab.network import stack
 from seedlab.runs.predictions import encode, from_probabilities
 from seedlab.sweeping.build_model import build, call_recipe, is_estimator, seed_slots
 from seedlab.sweeping.fitting import Fit, Job, describe_error, last_step
-from seedlab.sweeping.isolation import Caught, isolated, one_thread
+from seedlab.sweeping.isolation import Caught, global_generators, isolated, one_thread
 
 
 @dataclass
@@ -60,7 +59,7 @@ class Stacker:
 def plan_stacks(job: Job, seeds: list[int], workers: int) -> list[Callable[[], list[Fit]]]:
     """Return a task per stack, or none if these seeds cannot be stacked."""
     with isolated(seeds[0]) as caught:
-        untouched = _global_generators()
+        untouched = global_generators()
         try:
             model = build(job.recipe, seeds[0], job.vary)
             networks = _networks(job, model, seeds) if stack.is_network(last_step(model)) else []
@@ -71,7 +70,7 @@ def plan_stacks(job: Job, seeds: list[int], workers: int) -> list[Callable[[], l
         except Exception:
             return []  # fitting one by one records the error against each seed
         # A step that drew from a global generator would have come out differently for each seed.
-        if _global_generators() != untouched:
+        if global_generators() != untouched:
             return []
     n_stacks = math.ceil(len(seeds) / size)
     if n_stacks > 1:  # the same number for every worker
@@ -106,8 +105,3 @@ def _networks(job: Job, model: Any, seeds: list[int]) -> list[Any]:
     settings = {stack.all_but_the_seeds(network) for network in networks}
     preprocessing = {joblib.hash(getattr(model, "steps", [])[:-1]) for model in models}
     return list(map(copy.copy, networks)) if len(settings) == len(preprocessing) == 1 else []
-
-
-def _global_generators() -> tuple:
-    _, keys, *rest = np.random.get_state()  # noqa: NPY002
-    return random.getstate(), np.asarray(keys).tobytes(), rest

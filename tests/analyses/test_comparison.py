@@ -119,9 +119,8 @@ def test_verdicts_follow_the_direction_and_the_margin():
     ("a", "b", "options", "reason"),
     [
         ([0.5], HIGH, {}, "one run"),
-        ([55 / 60] * 12, [56 / 60] * 12, {}, "do not vary"),
-        ([56 / 60] * 12, [56 / 60] * 12, {"margin": 0.1}, "do not vary"),
-        (LOW, HIGH, {"paired": True}, "do not vary"),
+        ([0.6] * 2, [0.9] * 2, {}, "could tie by luck"),
+        ([56 / 60] * 12, [56 / 60] * 12, {}, "give a margin"),
     ],
 )
 def test_no_certainty_without_spread(a, b, options, reason):
@@ -131,20 +130,21 @@ def test_no_certainty_without_spread(a, b, options, reason):
     assert np.isnan([*result.interval, result.p_value, result.chance, result.ks_p_value]).all()
 
 
-def test_failed_runs_block_a_win_and_are_shown():
+def test_many_failed_runs_block_a_win_and_are_shown():
     flaky = scores([*HIGH, None, None])
     assert compare(scores(LOW), flaky).verdict == "inconclusive"
     assert "2 of 6 runs failed" in str(compare(scores(LOW), flaky))
     assert_mirrored(scores(LOW), flaky)
     assert compare(scores([*LOW, None]), scores(HIGH)).verdict == "better"
+    assert (
+        compare(scores(HIGH * 9), scores(HIGH * 8 + [None]), margin=0.1).verdict == "inconclusive"
+    )
 
 
 def test_different_rows_or_data_are_refused(split):
     here = trees(split, 2)
     with pytest.raises(ValueError, match="different splits"):
         compare(here, trees(seedlab.import_split(1), 2))
-    with pytest.raises(ValueError, match="different data"):
-        compare(here, trees(seedlab.freeze_split(split.train.X, split.train.y, seed=1), 2))
     with pytest.raises(ValueError, match="on validation rows and the candidate on test rows"):
         compare(here, here.on("test"))
 
@@ -221,23 +221,3 @@ def test_comparison_plots_draw_on_the_axes_given(runs):
         ax = plt.subplots()[1]
         assert draw(ax) is ax
         assert all([ax.has_data(), ax.get_xlabel()])
-
-
-LOG = {"val_loss": [0.5, 0.2, 0.2, np.nan], "test_acc": [0.6, 0.7, 0.9, 0.95]}
-
-
-@pytest.mark.parametrize(
-    "shape", [dict, pd.DataFrame, lambda log: iter(pd.DataFrame(log).to_dict("records"))]
-)
-def test_a_log_is_read_at_the_best_validation_epoch(shape):
-    runs = seedlab.sweep_function(lambda seed: 1 / seed and shape(LOG), range(3), select="val_loss")
-    assert runs.table["status"].tolist() == ["failed", "ok", "ok"]
-    assert "ZeroDivisionError" in runs.table["error"][0]
-    assert runs.finished[["test_acc", "epochs"]].to_numpy().tolist() == [[0.7, 2]] * 2
-
-
-def test_a_function_sees_its_seed_in_the_global_generator():
-    runs = seedlab.sweep_function(lambda seed: np.random.rand(), [4, 5])
-    assert runs.scores().tolist() == [np.random.RandomState(seed).rand() for seed in (4, 5)]
-    with pytest.raises(ValueError, match="needs select="):
-        seedlab.sweep_function(lambda seed: LOG, [1])

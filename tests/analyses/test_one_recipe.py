@@ -35,10 +35,10 @@ def grid_runs(grid):
 
 @given(st.lists(st.integers(0, 1000), min_size=2, max_size=30, unique=True))
 def test_the_summary_agrees_with_scipy(values):
-    row = seedlab.summarize(scores(values)).loc["accuracy"]
-    assert row[["ci_low", "ci_high"]].tolist() == pytest.approx(
-        stats.ttest_1samp(values, 0).confidence_interval(), abs=1e-6
-    )
+    row = seedlab.summarize(scores(values, "score")).loc["score"]
+    by_counting = stats.quantile_test(values).confidence_interval() if len(values) > 5 else values
+    ends = [*stats.ttest_1samp(values, 0).confidence_interval(), *by_counting]
+    assert row[["ci_low", "ci_high"]].tolist() == pytest.approx([min(ends), max(ends)], abs=1e-6)
     assert row[["median", "std"]].tolist() == pytest.approx([np.median(values), stats.tstd(values)])
 
 
@@ -66,9 +66,10 @@ def test_disagreement_equals_counting_every_pair(kind):
     assert result.changed == (labels.nunique() > 1).sum()
 
 
-def test_rows_are_named_and_ordered_by_their_range(runs):
+def test_rows_that_change_come_first_and_then_the_widest(runs):
     matrix, rows = runs.probabilities(), seedlab.disagreement(runs).rows
-    assert rows["range"].equals((matrix.max() - matrix.min()).sort_values(ascending=False))
+    assert rows["range"].equals((matrix.max() - matrix.min())[rows.index])
+    assert rows.equals(rows.sort_values(["changed", "range"], ascending=False))
     assert rows["votes"].equals(runs.labels().sum()[rows.index])
 
 
@@ -113,7 +114,8 @@ def test_variance_components_match_the_published_penicillin_analysis():
     expected = [0.7169, 3.7309 + 0.3024, 3.7309, 0.3024]
     assert table["variance"].tolist() == pytest.approx(expected, abs=2e-4)
     exact = np.sqrt(0.30242 * 115 / stats.chi2.ppf([0.975, 0.025], 115))
-    assert table.loc["residual", ["sd_low", "sd_high"]].tolist() == pytest.approx(exact)
+    assert table.loc["residual", "sd_high"] == pytest.approx(exact[1])
+    assert 0.9 * exact[0] < table.loc["residual", "sd_low"] <= exact[0] * (1 + 1e-9)
 
 
 def test_a_negative_component_is_truncated_and_a_gap_in_the_grid_refused():

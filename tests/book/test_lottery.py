@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
 
-import seedlab
-from helpers import scores
 from lesson_suite.reuse import reusing_networks
 from tools.building import lottery
 
@@ -12,17 +10,6 @@ def test_the_thousand_runs_are_what_the_code_gives():
         assert lottery.run_lottery() == lottery.TABLE.read_text()
 
 
-def test_contests_are_judged_as_compare_judges_them():
-    for (old, new), (lead, decisive) in list(
-        zip(lottery.contestants(5), lottery.contests(5), strict=True)
-    )[:100]:
-        result = seedlab.compare(scores(old), scores(new))
-        assert (lead, decisive) == (
-            pytest.approx(result.difference, abs=1e-6),
-            result.p_value < 0.05,
-        )
-
-
 def test_the_pages_conclusions():
     assert lottery.leads(1) == pytest.approx([0, 0], abs=1e-12)
     apparent, real = np.transpose([lottery.leads(n) for n in (2, 12, 100)])
@@ -30,4 +17,4 @@ def test_the_pages_conclusions():
     winners = [lottery.false_winners(n) for n in lottery.SEEDS_EACH]
     assert winners == sorted(winners, reverse=True)
     for n in lottery.SEEDS_EACH[1:]:
-        assert 0.02 < np.mean([decisive for _, decisive in lottery.contests(n)]) < 0.075
+        assert 0.01 < np.mean([decisive for _, decisive in lottery.contests(n)]) < 0.06

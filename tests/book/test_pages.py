@@ -88,5 +88,8 @@ def test_every_lesson_is_paired_listed_and_tested():
 @pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
 def test_the_pytorch_example(tmp_path):
     (script,), (shown,) = (blocks("book/frameworks.md", kind) for kind in ("python", "text"))
+    # The first sweep gets workers, so the two sweeps also show that workers change nothing.
+    assert script.count("seeds=[3, 7, 11],") == 1
+    script = script.replace("seeds=[3, 7, 11],", "seeds=[3, 7, 11], n_jobs=2,")
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
     assert subprocess.check_output([sys.executable, tmp_path / "example.py"], text=True) == shown

@@ -130,6 +130,17 @@ def test_test_rows_reach_no_model_unless_asked_for(audit, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("options", [{}, {"group": "nest"}])
+def test_repeated_splits_leave_the_test_rows_shut(audit, options):
+    table = load_penguins().assign(nest=np.arange(344) // 3)
+    final = audit(table, "sex", "final", test=True, **options)
+    splits = experiment(audit(table, "sex", splits=4, **options)).splits
+    assert len({split.fingerprint for split in splits}) == 4
+    for split in splits:
+        assert set(split.test.names) == set(final.runs.labels())
+        assert not set(split.test.names) & {*split.train.names, *split.validation.names}
+
+
 def test_groups_times_and_repeated_splits(audit):
     table = load_diabetes(as_frame=True).frame
     table["visit"] = [f"p_{k // 4}_{k % 4}" for k in range(442)]

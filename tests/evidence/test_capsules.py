@@ -18,7 +18,7 @@ def test_the_shipped_capsules_are_valid(name):
         ({"sedes": [1]}, "sedes: is an unknown key"),
         ({"split.stratfy": True}, "split.stratfy: is an unknown key"),
         ({"question": ""}, "question:"),
-        ({"format_version": 2}, "format_version:"),
+        ({"format_version": 3}, "format_version:"),
         ({"seeds": [1, 1]}, "seeds: lists 1 twice"),
         ({"seeds": [1, 2.5]}, "seeds.1:"),
         ({"metrics": ["accuracy", "logloss"]}, "metrics.1: .* did you mean 'log_loss'"),

@@ -4,6 +4,6 @@ import pytest
 
 pytest.register_assert_rewrite("lesson_suite.guards", "lesson_suite.suite")
 
-from tests.lesson_suite.suite import LessonChecks  # noqa: E402
+from .suite import LessonChecks  # noqa: E402
 
 __all__ = ["LessonChecks"]

@@ -11,7 +11,8 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 from IPython.core.pylabtools import print_figure
 
-from tests.lesson_suite import prose
+from . import prose
+from .reuse import reusing_networks
 
 SEED_SHIFT = 1_000_000
 SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(.*?)```", re.DOTALL)

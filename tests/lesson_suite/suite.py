@@ -3,9 +3,10 @@ import re
 import nbformat
 import pytest
 
-from tests.lesson_suite import guards
-from tests.lesson_suite.running import answer, exercises, run_lesson
 from tools.building.lessons import LESSONS, read_source
+
+from . import guards
+from .running import answer, exercises, run_lesson
 
 SECTIONS = ["Common mistakes", "What this does not show", "Recap", "Quiz", "Exercises"]
 

@@ -101,7 +101,7 @@ def test_failed_and_empty_runs_are_counted_and_shown(save, capsys):
     assert main(["summarize", save(text), "--metric", "accuracy", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert (found["n"], found["failed"], found["mean"]) == (4, 5, pytest.approx(np.mean(VALUES)))
-    assert "rows 6, 7, 8, 9, 10" in found["notes"][-1]
+    assert "rows 6, 7, 8, 9, 10" in " ".join(found["notes"])
 
 
 def test_recipes_called_mean_and_max_are_no_summaries(save):

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_diabetes, load_iris
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.linear_model import RidgeClassifier
+from sklearn.neural_network import MLPClassifier
 
 import seedlab
 from seedlab.runs.directions import higher_is_better
@@ -56,7 +58,7 @@ def test_own_metrics_get_labels_or_probabilities_as_they_ask(split):
 
     metrics = {
         "flagged": lambda y, predicted: predicted.mean(),
-        "chance": mean_chance,
+        "chance": seedlab.metric(mean_chance, probabilities=True),
         "area": sklearn.metrics.roc_auc_score,
         "auc": "roc_auc",
     }
@@ -65,6 +67,44 @@ def test_own_metrics_get_labels_or_probabilities_as_they_ask(split):
     assert np.allclose(runs.scores("chance"), runs.probabilities().mean(axis=1))
     assert runs.scores("area").equals(runs.scores("auc"))
     assert runs.metric("flagged").higher_is_better is None
+    with pytest.raises(ValueError, match="probabilities=True"):
+        seedlab.sweep(RandomForestClassifier(3), split, [1], metrics=mean_chance)
+
+
+@pytest.mark.parametrize("n_classes", [None, 2, 60])
+def test_a_runs_score_is_the_same_to_the_last_bit_alone_or_in_a_batch(n_classes):
+    rng = np.random.default_rng(0)
+    y = np.arange(600) % n_classes if n_classes else rng.random(600)
+    draws = rng.dirichlet(np.ones(n_classes), (9, 600)) if n_classes else rng.random((9, 600))
+    names = [
+        name
+        for name, metric in BUILT_IN.items()
+        if (metric.needs == "quantities") == (not n_classes)
+        and not (n_classes == 60 and name in BINARY_ONLY)
+    ]
+    batch = seedlab.Runs.from_predictions(y, dict(enumerate(draws)), metrics=names)
+    for seed, draw in enumerate(draws):
+        alone = seedlab.Runs.from_predictions(y, {seed: draw}, metrics=names)
+        assert alone.table.iloc[0].equals(batch.table.iloc[seed])
+
+
+def test_log_loss_of_float32_probabilities_is_scikit_learns(split):
+    X, y = split.train.X.to_numpy(np.float32), split.train.y.to_numpy()
+    small = seedlab.freeze_split(X, y, seed=1)
+    runs = seedlab.sweep(MLPClassifier(5, max_iter=3), small, [1], keep_models=True)
+    probabilities = runs.models[0].predict_proba(small.validation.X)
+    assert probabilities.dtype == np.float32 and probabilities.min() == 0
+    expected = sklearn.metrics.log_loss(small.validation.y, probabilities)
+    assert runs.scores("log_loss").item() == pytest.approx(expected, rel=1e-5)
+
+
+@pytest.mark.parametrize("name", ["roc_auc", "average_precision"])
+def test_ranking_metrics_take_a_decision_function(split, name):
+    runs = seedlab.sweep(RidgeClassifier(), split, [1], metrics=name, keep_models=True)
+    scorer = sklearn.metrics.get_scorer(name)
+    expected = scorer(runs.models[0], split.validation.X, split.validation.y)
+    assert runs.scores().item() == pytest.approx(expected)
+    assert seedlab.ensemble(runs).table[name]["ensemble"] == pytest.approx(expected)
 
 
 def test_f1_does_not_guess_which_class_is_positive():
@@ -76,5 +116,18 @@ def test_f1_does_not_guess_which_class_is_positive():
 
 def test_direction_is_read_only_from_a_clear_name():
     assert all(higher_is_better(name) is m.higher_is_better for name, m in BUILT_IN.items())
-    for unclear in ["neg_log_loss", "accuracy_drop", "acc_loss", "score", "glossary"]:
+    for unclear in [
+        "neg_log_loss",
+        "accuracy_drop",
+        "acc_loss",
+        "score",
+        "glossary",
+        "1-accuracy",
+        "time_to_accuracy",
+        "accuracy_rank",
+        "loss_scale",
+        "100 - f1",
+    ]:
         assert higher_is_better(unclear) is None
+    for name in ["MNLI dev acc.", "eval/top-1 accuracy", "exact_match,none", "acc_norm", "rougeL"]:
+        assert higher_is_better(name)

@@ -72,6 +72,26 @@ def test_folds_are_scikit_learns():
         assert list(fold.validation.positions) == list(rows)
 
 
+def test_folds_take_a_count_target_and_groups():
+    counts = np.random.default_rng(0).poisson(2, 100)
+    assert len(seedlab.fold_splits(X, counts, seed=1)) == 5
+    with pytest.raises(ValueError, match="too rare"):
+        seedlab.fold_splits(X, counts, seed=1, stratify=True)
+    groups = np.arange(100) // 4
+    folds = seedlab.fold_splits(X, y, seed=1, groups=groups)
+    assert sorted(np.concatenate([fold.validation.positions for fold in folds])) == list(range(100))
+    assert not any(set(fold.train.groups) & set(fold.validation.groups) for fold in folds)
+
+
+@pytest.mark.parametrize("kind", [np.asarray, pd.DataFrame, sparse.csr_array])
+def test_an_official_split_keeps_its_test_rows(kind):
+    train, test = (kind(X[:80]), y[:80]), (kind(X[80:]), y[80:])
+    split = seedlab.official_split(train=train, test=test, seed=1)
+    assert fingerprint(split.test.X) == fingerprint(test[0])
+    assert sorted([*split.train.positions, *split.validation.positions]) == list(range(80))
+    assert len(seedlab.official_split(train=train, validation=test, test=test).train) == 80
+
+
 def test_the_fingerprint_follows_content(split):
     assert split.fingerprint == "d14aa4b2355725b2"  # stored in records, so it may never change
     changed = X.copy()

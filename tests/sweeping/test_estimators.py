@@ -161,6 +161,14 @@ def test_a_models_own_cutoff_decides_its_labels(split):
     assert runs.labels().equals((runs.probabilities() >= 0.2).astype(int))
 
 
+def test_your_own_class_called_network_keeps_its_predict(split):
+    class Network(DecisionTreeClassifier):
+        def predict(self, X):
+            return np.ones(len(X), int)
+
+    assert sweep(Network(), split, [1]).labels().all(axis=None)
+
+
 def test_a_class_missing_from_training_keeps_the_columns_aligned():
     X, y = load_iris(return_X_y=True)
     split = seedlab.freeze_split(X, np.array(["z", "m", "a"])[y], time=np.arange(150))

@@ -11,8 +11,6 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 import seedlab
-from seedlab.analyses.intervals import t_interval
-from seedlab.analyses.standard_errors import over_seeds
 from seedlab.plots.style import STYLE
 
 TABLE = Path(__file__).parents[2] / "data" / "lottery_runs.csv"
@@ -53,15 +51,14 @@ def contestants(seeds_each: int) -> list[NDArray]:
     return [rng.choice(scores, (2, seeds_each), replace=False) for _ in range(CONTESTS)]
 
 
+@cache
 def contests(seeds_each: int) -> list[tuple[float, bool]]:
-    """Per contest, the difference in means and whether its interval excludes zero."""
+    """Per contest, the difference in means and whether compare names a winner."""
     outcomes = []
-    for old, new in contestants(seeds_each):
-        difference, decisive = float(new.mean() - old.mean()), False
-        if seeds_each > 1:
-            low, high = t_interval(difference, *over_seeds([old, new]))
-            decisive = low > 0 or high < 0
-        outcomes.append((round(difference, 6), decisive))
+    for sides in contestants(seeds_each):
+        old, new = (seedlab.Runs.from_frame({"accuracy": s}, metrics="accuracy") for s in sides)
+        result = seedlab.compare(old, new)
+        outcomes.append((round(result.difference, 6), result.verdict != "inconclusive"))
     return outcomes
 
 

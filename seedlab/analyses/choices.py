@@ -1,4 +1,4 @@
-"""Read a table of runs over many configurations: its noise floor, and the effect of one choice."""
+"""The effect of one design choice, over many configurations of everything else."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,59 +9,10 @@ import pandas as pd
 from scipy import stats
 
 from seedlab.analyses.intervals import NO_INTERVAL, Interval
+from seedlab.analyses.noise_floor import scored_runs
 from seedlab.runs.directions import known_direction
 from seedlab.runs.remarks import Remark, with_remarks
-from seedlab.runs.runs import Runs
 from seedlab.runs.wording import Result, check_columns, count, number, p_text, suggest
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class NoiseFloor(Result):
-    """The ``gaps`` between two seeds of one configuration: ``median``, ``p95`` and ``max``."""
-
-    metric: str
-    gaps: pd.Series
-    median: float
-    p95: float
-    max: float
-    remarks: list[Remark]
-
-    @property
-    def sentence(self) -> str:
-        text = (
-            f"{self.metric}: over {count(len(self.gaps), 'pair')} of runs that differ only in "
-            f"their seed, the median gap is {number(self.median)}, the 95th percentile "
-            f"{number(self.p95)} and the largest {number(self.max)}."
-        )
-        return with_remarks(text, self.remarks)
-
-
-def noise_floor(
-    table: pd.DataFrame, metric: str, *, configuration: str | Sequence[str] = "configuration"
-) -> NoiseFloor:
-    """Measure how far apart two runs of the same configuration land.
-
-    ``configuration`` lists the columns that two rows must share to differ only in their seed.
-    Their runs are paired in the table's order, and no run is used twice.
-
-    Examples
-    --------
-    >>> table = pd.DataFrame({"depth": [2, 2, 3, 3], "f1": [80, 81, 85, 88]})
-    >>> noise_floor(table, "f1", configuration="depth").max
-    3.0
-    """
-    if configuration == "configuration" and {"configuration", "seed"} <= set(table):
-        # From sweep_configurations, where one number may hold several options of a choice.
-        configuration = list(table.loc[:, "configuration":"seed"].columns[:-1]) or configuration
-    runs, remarks = _scored(table, metric, configuration)
-    pairs = runs.groupby(["key", runs.groupby("key").cumcount() // 2])["score"]
-    gaps = (pairs.max() - pairs.min())[pairs.size() == 2].reset_index(drop=True).rename(metric)
-    if gaps.empty:
-        raise ValueError("No configuration has two finished runs; repeat each with another seed.")
-    unpaired = len(runs) - 2 * len(gaps)
-    if unpaired:
-        remarks.append(Remark("input", f"{count(unpaired, 'run')} had no partner."))
-    return NoiseFloor(metric, gaps, gaps.median(), gaps.quantile(0.95), float(gaps.max()), remarks)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -114,7 +65,8 @@ def compare_choice(
 ) -> ChoiceComparison:
     """Compare two values of the column ``choice``, wherever everything else is the same.
 
-    ``configuration`` lists the columns that must match. Repeated runs are averaged first.
+    ``configuration`` lists the columns that must match. Repeated runs are averaged first. Where
+    one option failed more often than the other, it loses that configuration.
 
     Examples
     --------
@@ -133,33 +85,35 @@ def compare_choice(
     for option, side in zip((baseline, candidate), sides, strict=True):
         if not side.any():
             raise ValueError(f"No run has {choice} {option!r}; {suggest(option, table[choice])}")
-    runs, remarks = _scored(table[sides[0] | sides[1]], metric, others)
+    chosen = sides[0] | sides[1]
+    runs, remarks = scored_runs(table[chosen], metric, others)
     names = [str(baseline), str(candidate)]
-    means = [runs[side[runs.index]].groupby("key")["score"].mean() for side in sides]
-    pairs = pd.concat(means, axis=1, keys=names).dropna().reset_index(drop=True)
+    old, new = (runs[side[chosen].to_numpy()].groupby("key")["score"] for side in sides)
+    pairs = pd.concat([old.mean(), new.mean()], axis=1, keys=names, join="inner").dropna(how="all")
     if pairs.empty:
         raise ValueError("No configuration finished with both options; check the columns to match.")
-    summary = pairs.agg(["mean", "std"]).T
-    summary["failed"] = [side.sum() - side[runs.index].sum() for side in sides]
-    difference = pairs["difference"] = pairs[names[1]] - pairs[names[0]]
-    lead = np.sign(difference.round(12)) * (1 if higher else -1)
+    summary = pairs.dropna().agg(["mean", "std"]).T
+    summary["failed"] = [(each.size() - each.count()).sum() for each in (old, new)]
+    pairs["difference"] = pairs[names[1]] - pairs[names[0]]
+
+    finishes_more = np.sign(new.count() / new.size() - old.count() / old.size())[pairs.index]
+    scores_better = np.sign(pairs["difference"].round(12)) * (1 if higher else -1)
+    lead = finishes_more.where(finishes_more != 0, scores_better)
+    if finishes_more.any():
+        crashed = count((finishes_more != 0).sum(), "configuration")
+        remarks.append(
+            Remark("failure", f"In {crashed} one option failed more often, and so lost.")
+        )
+    unmatched = runs["key"].nunique() - len(pairs)
+    if unmatched:
+        text = f"{count(unmatched, 'configuration')} lacked an option, or any finished run."
+        remarks.append(Remark("input", text))
+
     interval, p_value = NO_INTERVAL, np.nan
     if lead.any():
         test = stats.binomtest(int((lead > 0).sum()), int((lead != 0).sum()))
         ends = 0.5 + (np.array(test.proportion_ci()) - 0.5) * test.n / len(lead)  # ties back in
         interval, p_value = Interval(*ends.tolist()), float(test.pvalue)
-    win_rate, median = float(lead.mean() + 1) / 2, float(difference.median())
+    win_rate, median = float(lead.mean() + 1) / 2, float(pairs["difference"].median())
+    pairs = pairs.reset_index(drop=True)
     return ChoiceComparison(metric, pairs, win_rate, interval, p_value, median, summary, remarks)
-
-
-def _scored(
-    table: pd.DataFrame, metric: str, configuration: Any
-) -> tuple[pd.DataFrame, list[Remark]]:
-    """The finished runs, each with a ``score`` and a ``key`` that numbers its configuration."""
-    columns = check_columns(table, configuration)
-    check_columns(table, metric)
-    table = table if table.index.is_unique else table.reset_index(drop=True)
-    runs = Runs.from_frame(table.filter([metric, "status"]), metrics=[metric])
-    key = table[columns].astype(str).groupby(columns, dropna=False, sort=False).ngroup()
-    scored = pd.DataFrame({"key": key, "score": runs.table[metric].to_numpy()})
-    return scored.iloc[runs.finished.index], runs.remarks

@@ -1,0 +1,139 @@
+"""Methods × data sets, with bold for whatever is not shown worse than the best."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from seedlab.analyses.comparison import compare
+from seedlab.analyses.estimates import Estimate
+from seedlab.analyses.far_runs import far_run_remarks
+from seedlab.analyses.rank_tests import signed_rank_p_value
+from seedlab.analyses.table_formats import ResultsTable
+from seedlab.runs.directions import known_direction
+from seedlab.runs.remarks import Remark
+from seedlab.runs.runs import Runs
+from seedlab.runs.wording import check_columns
+
+Cells = Mapping[tuple[Any, Any], Runs]  # by method and data set
+_ALPHA = 0.05
+_FEWEST_TO_RANK = 5
+
+
+def results_table(
+    frame: pd.DataFrame | Cells,
+    metric: str,
+    *,
+    method: str = "method",
+    dataset: str | None = None,
+    higher_is_better: bool | None = None,
+    holdout_ratio: float | None = None,
+) -> ResultsTable:
+    """Summarise a table with a row per run as methods × data sets, for a paper.
+
+    ``method`` and ``dataset`` name its columns; one called ``dataset`` is used if present. Or
+    pass a dictionary of Runs by (method, data set). If all methods are equally good, at most 5%
+    of whole tables show any difference.
+
+    Examples
+    --------
+    >>> frame = pd.DataFrame({"method": list("aaabbb"), "f1": [70, 71, 72, 90, 91, 93]})
+    >>> results_table(frame, "f1").bold["f1"].to_dict()
+    {'a': False, 'b': True}
+    """
+    cells = _cells(frame, metric, method, dataset) if isinstance(frame, pd.DataFrame) else frame
+    if not cells or not all(isinstance(runs, Runs) for runs in cells.values()):
+        raise ValueError("Pass a DataFrame with a row per run, or Runs by (method, data set).")
+    if higher_is_better is None:
+        higher_is_better = next(iter(cells.values())).metric(metric).higher_is_better
+    higher = known_direction(metric, higher_is_better)
+    sign = 1 if higher else -1
+    figures = _figures(cells, metric, sign)
+    contenders = figures["typical"] > -np.inf
+
+    gains: dict[tuple[Any, Any], Estimate] = {}  # the best one's lead over each other cell
+    for data, best in figures["typical"].loc[:, contenders.any()].idxmax().items():
+        for name in contenders.index[contenders[data]].drop(best):
+            options: Any = {"higher_is_better": higher, "holdout_ratio": holdout_ratio}
+            gains[name, data] = compare(
+                cells[name, data], cells[best, data], metric, **options
+            ).gain
+    complete = sign * figures["mean"].loc[:, contenders.all()]
+    ranks = complete.rank(ascending=False).mean(axis=1)
+    overall = _across_data_sets(complete, ranks) if complete.shape[1] >= _FEWEST_TO_RANK else {}
+
+    # The best was picked from the scores, so any of the k(k - 1)/2 pairs could have been tested.
+    picking = len(contenders) / 2
+    p_values = np.array([*map(_p_value, gains.values()), *overall.values()]) * picking
+    shown = _significant_together(p_values.clip(max=1))
+    bold = contenders.copy()
+    for (cell, gain), by_means in zip(gains.items(), shown, strict=False):
+        if by_means and gain.ranks_exceed(0, _ALPHA / picking / len(p_values)):
+            bold.loc[cell] = False
+    ranking = None
+    if overall:
+        worse = pd.Series(shown[len(gains) :], list(overall)).reindex(ranks.index, fill_value=False)
+        ranking = pd.DataFrame({"mean_rank": ranks, "bold": ~worse})
+    mean, sd, n, failed = (figures[name] for name in ("mean", "sd", "n", "failed"))
+    return ResultsTable(metric, higher, mean, sd, n, failed, bold, ranking, _remarks(cells, metric))
+
+
+def _cells(frame: pd.DataFrame, metric: str, method: str, dataset: str | None) -> Cells:
+    if dataset is None and "dataset" in frame and method != "dataset":
+        dataset = "dataset"
+    keys = check_columns(frame, [method, dataset] if dataset else [method])
+    if frame[keys].isna().any(axis=None):
+        raise ValueError(f"Some rows have no {' or no '.join(keys)}; fill them in.")
+    cells = {}
+    for key, runs in frame.groupby(keys, sort=False, observed=True):
+        try:
+            cells[key[0], key[1] if dataset else metric] = Runs.from_frame(runs, metrics=metric)
+        except ValueError as error:
+            raise ValueError(f"For {' on '.join(map(str, key))}: {error}") from None
+    return cells
+
+
+def _figures(cells: Cells, metric: str, sign: int) -> dict[str, pd.DataFrame]:
+    methods, datasets = (pd.Index(dict.fromkeys(names)) for names in zip(*cells, strict=True))
+    found = np.full((5, len(methods), len(datasets)), np.nan)
+    for (name, data), runs in cells.items():
+        scores = runs.values(metric)
+        mean = scores.mean() if len(scores) else np.nan
+        sd = scores.std(ddof=1) if len(scores) > 1 else np.nan
+        typical = np.median(np.nan_to_num(sign * runs.all_scores(metric), nan=-np.inf))
+        place = methods.get_loc(name), datasets.get_loc(data)
+        found[:, *place] = mean, sd, len(scores), runs.failed, typical
+    names = ["mean", "sd", "n", "failed", "typical"]
+    return {
+        name: pd.DataFrame(each, methods, datasets) for name, each in zip(names, found, strict=True)
+    }
+
+
+def _p_value(gain: Estimate) -> float:
+    p_value = np.fmin(gain.p_value, gain.tie_p_value)
+    return 1.0 if np.isnan(p_value) or gain.difference <= 0 else float(p_value)
+
+
+def _significant_together(p_values: NDArray) -> NDArray:
+    """Holm's correction, which holds the rate of any false finding at all to _ALPHA."""
+    if p_values.min(initial=1) * len(p_values) > _ALPHA or not len(p_values):
+        return np.zeros(len(p_values), bool)
+    from statsmodels.stats.multitest import multipletests  # slow to load, and to call
+
+    return multipletests(p_values, _ALPHA, "holm")[0]
+
+
+def _across_data_sets(means: pd.DataFrame, ranks: pd.Series) -> dict[Any, float]:
+    """Wilcoxon's test of each method against the best ranked, with a pair per data set."""
+    leads = means.loc[ranks.idxmin()] - means.drop(ranks.idxmin())
+    return {name: 2 * float(signed_rank_p_value(row.to_numpy())) for name, row in leads.iterrows()}
+
+
+def _remarks(cells: Cells, metric: str) -> list[Remark]:
+    return [
+        Remark(remark.kind, f"{name} on {data}: {remark}")
+        for (name, data), runs in cells.items()
+        for remark in [*runs.remarks, *far_run_remarks(runs, metric)]
+    ]

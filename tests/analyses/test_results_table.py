@@ -1,0 +1,82 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from seedlab import results_table
+
+
+def frame(means, datasets=("x", "y"), seeds=8, metric="accuracy", seed=0):
+    table = pd.DataFrame(
+        product(means, datasets, range(seeds)), columns=["method", "dataset", "seed"]
+    )
+    table[metric] = np.random.default_rng(seed).normal(table["method"].map(means), 0.01)
+    return table
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_bold_is_holm_over_the_whole_table(seed):
+    runs = frame({"a": 0.80, "b": 0.815, "c": 0.82, "d": 0.83}, seeds=12, seed=seed)
+    cells = runs.groupby(["method", "dataset"])["accuracy"].agg(list)
+    best = runs.pivot_table("accuracy", "method", "dataset", "median").idxmax()
+    others = [(name, data) for name, data in cells.index if name != best[data]]
+    pairs = [(cells[best[data], data], cells[name, data]) for name, data in others]
+    welch = [2 * stats.ttest_ind(*pair, equal_var=False).pvalue for pair in pairs]
+    ranks = np.array([2 * 6 * stats.mannwhitneyu(*pair, method="exact").pvalue for pair in pairs])
+    worse = multipletests(np.clip(welch, 0, 1), method="holm")[0] & (ranks <= 0.05)
+    bold = results_table(runs, "accuracy").bold
+    assert [not bold.loc[cell] for cell in others] == worse.tolist()
+    assert 0 < worse.sum() < 6
+
+
+def test_a_loss_is_best_when_lowest_and_the_caption_explains():
+    table = results_table(frame({"a": 0.2, "b": 0.5}, metric="loss"), "loss")
+    assert table.bold.to_numpy().tolist() == [[True, True], [False, False]]
+    a = frame({"a": 0.2, "b": 0.5}, metric="loss").query("method == 'a' and dataset == 'x'")["loss"]
+    assert f"| a | **{a.mean():.4f} ± {a.std():.4f}** |" in table.to_markdown()
+    for words in ["lower is better", "standard deviation over 8 runs", "not shown worse"]:
+        assert words in table.to_markdown() and words in table.to_latex()
+
+
+def test_across_data_sets_the_means_are_paired():
+    table = results_table(frame({"a": 0.8, "b": 0.81, "c": 0.81}, range(30), seeds=3), "accuracy")
+    assert table.ranking["bold"].tolist() == [False, True, True]
+    expected = stats.rankdata(-table.mean, axis=0).mean(axis=1)
+    assert table.ranking["mean_rank"].tolist() == pytest.approx(expected)
+
+
+def test_failures_gaps_and_single_runs_are_shown():
+    runs = frame({"flaky": 0.9, "steady": 0.8, "once": 0.7})
+    runs.loc[(runs["method"] == "flaky") & (runs["seed"] > 1), "accuracy"] = np.nan
+    runs = runs.query("method != 'once' or (seed == 0 and dataset == 'x')")
+    table = results_table(runs, "accuracy")
+    assert table.bold.to_numpy().tolist() == [[False, False], [True, True], [True, False]]
+    assert "(6 failed)" in table.to_latex() and "| none |" in table.to_markdown()
+
+
+def test_users_names_stay_text():
+    name = "[a]_1 & 50% \\input{x} <b>|$#~^*\nnext"
+    table = results_table(frame({name: 0.8, "b": 0.9}, [name]), "accuracy")
+    latex = (
+        r"{[}a]\_1 \& 50\% \textbackslash{}input\{x\} \textless{}b\textgreater{}\textbar{}\$\#"
+        r"\textasciitilde{}\textasciicircum{}{*} next"
+    )
+    assert table.to_latex().count(latex) == 2
+    assert table.to_markdown().count(r"\[a\]\_1 \& 50% \\input{x} \<b\>\|\$#\~^\* next") == 2
+    assert "&lt;b&gt;" in table._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda t: t.drop(columns="dataset"), "For a: Seed 0 appears twice"),
+        (lambda t: t.rename(columns={"method": "model"}), "no column 'method'"),
+        (lambda t: t.assign(method=None), "no method"),
+    ],
+)
+def test_bad_input_names_its_cause(change, message):
+    with pytest.raises(ValueError, match=message):
+        results_table(change(frame({"a": 0.8, "b": 0.9})), "accuracy")
