@@ -1,7 +1,11 @@
 """The checks behind the exercises. Each prints whether an answer is right and, if not, why."""
 
+import copy
+import inspect
 from collections.abc import Callable
-from functools import wraps
+from functools import partial
+from importlib import import_module
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -11,19 +15,24 @@ class Wrong(Exception):
     """Raised by a check, with what the reader should look at."""
 
 
-def exercise(check: Callable[..., str]) -> Callable[..., None]:
-    """Make a check print its verdict and never raise. Its first argument is the answer."""
+def for_lesson(number: str, **facts: Any) -> SimpleNamespace:
+    """A lesson's checks, with their own copy of the facts, so that you may reuse any name."""
+    module, facts = import_module(f"{__name__}.lesson{number}"), copy.deepcopy(facts)
+    names = [name for name in vars(module) if name.startswith("exercise_")]
+    return SimpleNamespace(
+        **{name: partial(_report, getattr(module, name), facts) for name in names}
+    )
 
-    @wraps(check)
-    def report(answer: Any, *context: Any) -> None:
-        try:
-            print("Correct.", check(attempted(answer), *context))
-        except Wrong as problem:
-            print("Not yet.", problem)
-        except Exception as error:
-            print(f"Not yet. Checking your answer raised {type(error).__name__}: {error}")
 
-    return report
+def _report(check: Callable[..., str], facts: dict[str, Any], answer: Any) -> None:
+    """A check takes the answer, and then whichever facts its other parameters name."""
+    try:
+        wanted = list(inspect.signature(check).parameters)[1:]
+        print("Correct.", check(attempted(answer), *(facts[name] for name in wanted)))
+    except Wrong as problem:
+        print("Not yet.", problem)
+    except Exception as error:
+        print(f"Not yet. Checking your answer raised {type(error).__name__}: {error}")
 
 
 def attempted(answer: Any) -> Any:
@@ -35,20 +44,34 @@ def attempted(answer: Any) -> Any:
 
 def close(answer: Any, expected: Any, tolerance: float = 1e-6) -> bool:
     """Whether a number or an array has the expected shape and values."""
-    try:
-        answer = np.asarray(answer, dtype=float)
-    except (TypeError, ValueError):
-        return False
-    return answer.shape == np.shape(expected) and np.allclose(answer, expected, 0, tolerance)
+    return _shape(answer) == np.shape(expected) and np.allclose(
+        np.asarray(answer, dtype=float), expected, 0, tolerance
+    )
 
 
-def expect(answer: Any, expected: Any, otherwise: str, *mistakes: tuple[Any, str]) -> None:
+def expect(answer: Any, expected: Any, hint: str, *mistakes: tuple[Any, str]) -> None:
     """Accept the expected value. Explain a known mistake, given as (its value, what went wrong)."""
     if close(answer, expected):
         return
     for value, explanation in mistakes:
         if close(answer, value):
             raise Wrong(explanation)
-    if any(close(answer, np.round(expected, digits), 1e-12) for digits in range(1, 6)):
+    if _shape(answer) != np.shape(expected):
+        wanted, got = _in_words(np.shape(expected)), _in_words(_shape(answer))
+        raise Wrong(f"Expected {wanted}, but got {got or type(answer).__name__}. {hint}")
+    if any(close(answer, np.round(expected, digits), 1e-12) for digits in range(2, 6)):
         raise Wrong("That looks rounded. Keep every digit, and round only when you print.")
-    raise Wrong(otherwise)
+    raise Wrong(f"That is not the right value. {hint}")
+
+
+def _shape(answer: Any) -> tuple[int, ...] | None:
+    try:
+        return np.asarray(answer, dtype=float).shape
+    except (TypeError, ValueError):
+        return None
+
+
+def _in_words(shape: tuple[int, ...] | None) -> str:
+    if shape is None:
+        return ""
+    return " × ".join(map(str, shape)) + " numbers" if shape else "one number"

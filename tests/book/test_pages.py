@@ -16,7 +16,7 @@ from lesson_suite import prose
 from seedlab import cli
 from seedlab.evidence import capsules, models
 from seedlab.runs.metrics import BUILT_IN
-from tools.building import lessons, lottery
+from tools.building import glossary, lessons, lottery
 
 
 def page(name):
@@ -38,7 +38,13 @@ def test_quoted_results_are_current(name, split):
 
 def test_the_front_page_figure_is_lesson_05s():
     notebook = nbformat.read(ROOT / "lessons" / "05-row-disagreement.ipynb", as_version=4)
-    assert lessons.FRONT_FIGURE.read_bytes() == lessons.first_figure(notebook)
+    assert lessons.FRONT_FIGURE.read_bytes() == lessons.front_figure(notebook)
+
+
+def test_the_glossary_is_current_and_has_each_term_once():
+    assert page("book/glossary.md") == glossary.page(lessons.sources())
+    terms = [term for source in lessons.sources() for term in glossary.new_terms(source)]
+    assert len(terms) == len(set(terms))
 
 
 def test_the_command_line_examples_print_what_the_page_shows(tmp_path, monkeypatch, capfd):

@@ -43,6 +43,10 @@ def nothing_hidden_from_nbval(stored):
 
 def figures_current(stored, redrawn):
     kept = [base64.b64decode(image) for cell in code_cells(stored) for image in images(cell)]
+    same_figures(kept, redrawn)
+
+
+def same_figures(kept, redrawn):
     assert len(kept) == len(redrawn), "the number of figures has changed"
     for number, pair in enumerate(zip(kept, redrawn, strict=True), start=1):
         old, new = (imread(io.BytesIO(png)) for png in pair)

@@ -11,18 +11,24 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 from IPython.core.pylabtools import print_figure
 
+from tools.building.lessons import solution_in
+
 from . import prose
 from .reuse import reusing_networks
 
 SEED_SHIFT = 1_000_000
-SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(.*?)```", re.DOTALL)
+OPTIONAL = re.compile(r"<details><summary>Optional: .*?</details>", re.DOTALL)
+CODE = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
 
 @dataclass
 class LessonRun:
-    variables: dict = field(default_factory=dict)
+    variables: dict = field(default_factory=dict)  # as they stand before any exercise is solved
+    optional: dict = field(default_factory=dict)  # what the code in optional folds defined
     figures: list = field(default_factory=list)  # PNG bytes, in order
     stale_numbers: list = field(default_factory=list)
+    solutions: list = field(default_factory=list)  # the variables after each solution, in turn
+    answer_figures: list = field(default_factory=list)  # those that the solutions drew
     solved: list = field(default_factory=list)  # what each exercise's check said of its solution
 
     def __getattr__(self, name):
@@ -57,30 +63,52 @@ def exercises(notebook):
     return [cell for cell in notebook.cells if "exercise" in cell.metadata.get("tags", [])]
 
 
+def check_call(cell):
+    return ast.parse(cell.source).body[-1].value
+
+
 def answer(cell, code, variables):
     """Put code in place of an exercise's blank, and return the verdict of its check."""
-    execute(code, variables)
+    with reusing_networks():
+        execute(code, variables)
+        return execute(ast.unparse(check_call(cell)), variables).strip()
+
+
+def take_figures(keep):
+    figures = [plt.figure(number) for number in plt.get_fignums()] if keep else []
+    drawn = [print_figure(figure, bbox_inches="tight") for figure in figures]
     plt.close("all")
-    return execute(ast.unparse(ast.parse(cell.source).body[-1]), variables).strip()
+    return drawn
 
 
 def run_lesson(notebook, folder, other_seeds=False):
     run, settings = LessonRun(), prose.settings(notebook)
     run.variables.update(__name__="__main__", display=lambda *_: None)
     with contextlib.chdir(folder), plt.rc_context(), warnings.catch_warnings(), reusing_networks():
-        pending = solved = None
         for cell in notebook.cells:
             if cell.cell_type == "code":
                 execute(cell.source, run.variables, other_seeds)
-                if not other_seeds:
-                    drawn = [plt.figure(number) for number in plt.get_fignums()]
-                    run.figures += [print_figure(figure, bbox_inches="tight") for figure in drawn]
-                plt.close("all")
-                pending, solved = (cell if cell in exercises(notebook) else None), None
+                run.figures += take_figures(keep=not other_seeds)
             elif not other_seeds:
-                if pending and (solution := SOLUTION.search(cell.source)):
-                    solved = dict(run.variables)  # a solution must not need an earlier one
-                    run.solved.append(answer(pending, solution[1], solved))
-                visible = run.variables | (solved or {})
+                visible = _run_folds(run, cell, exercises(notebook))
                 run.stale_numbers += prose.stale_numbers(cell.source, visible, settings)
     return run
+
+
+def _run_folds(run, cell, exercises):
+    """Run the code that a Markdown cell folds away. Return the names that its text may use."""
+    solution = solution_in(cell)
+    if solution:  # as a reader would: each on top of whatever the one before left behind
+        variables = dict(run.solutions[-1] if run.solutions else run.variables)
+        run.solved.append(answer(exercises[len(run.solved)], solution, variables))
+        run.solutions.append(variables)
+        run.answer_figures += take_figures(keep=True)
+        return variables
+    code = CODE.findall("".join(OPTIONAL.findall(cell.source)))
+    if not code:
+        return run.variables
+    variables = dict(run.variables)
+    execute("\n".join(code), variables)
+    take_figures(keep=False)
+    run.optional.update(variables)
+    return variables

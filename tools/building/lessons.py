@@ -5,6 +5,7 @@ This goes one way only. `jupytext --sync` trusts file times, and can overwrite a
 
 import base64
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import jupytext
 import nbformat
 from nbclient import NotebookClient
 from traitlets.config import Config
+
+from tools.building import diagrams, glossary
 
 LESSONS = Path(__file__).parents[2] / "lessons"
 FRONT_FIGURE = LESSONS.parent / "book" / "_static" / "twelve-seeds.png"  # from lesson 05
@@ -33,20 +36,39 @@ def read_source(source: Path) -> nbformat.NotebookNode:
     return notebook
 
 
+def solution_in(cell: nbformat.NotebookNode) -> str | None:
+    found = re.search(r"<summary>Solution</summary>.*?```python\n(.*?)```", cell.source, re.DOTALL)
+    return found[1] if found else None
+
+
+def answer_figure(name: str) -> Path:
+    """What the model answer to a lesson's whole task draws."""
+    return diagrams.FIGURES / f"{name[:2]}-answer.png"
+
+
 def build(source: Path) -> None:
     notebook = read_source(source)
     portable = dict(notebook.metadata)
+    for path, text in diagrams.drawings(source.name[:2]).items():
+        path.write_text(text, encoding="utf-8")
+    *_, whole_task = filter(None, map(solution_in, notebook.cells))
+    notebook.cells.append(nbformat.v4.new_code_cell(whole_task))  # only to get its figure
     config = Config({"KernelManager": {"transport_encryption": "auto"}})
     client = NotebookClient(notebook, record_timing=False, coalesce_streams=True, config=config)
     client.execute(cwd=source.parent, env=os.environ | {"TQDM_DISABLE": "1"})
+    answer_figure(source.name).write_bytes(first_figure([notebook.cells.pop()]))
     notebook.metadata = nbformat.from_dict(portable)  # without this machine's Python version
     nbformat.write(notebook, source.with_suffix(".ipynb"))
     if source.name.startswith("05"):
-        FRONT_FIGURE.write_bytes(first_figure(notebook))
+        FRONT_FIGURE.write_bytes(front_figure(notebook))
 
 
-def first_figure(notebook: nbformat.NotebookNode) -> bytes:
-    outputs = (out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", []))
+def front_figure(notebook: nbformat.NotebookNode) -> bytes:
+    return first_figure([cell for cell in notebook.cells if "plot_disagreement" in cell.source])
+
+
+def first_figure(cells: list[nbformat.NotebookNode]) -> bytes:
+    outputs = (out.get("data", {}) for cell in cells for out in cell.get("outputs", []))
     return base64.b64decode(next(data["image/png"] for data in outputs if "image/png" in data))
 
 
@@ -57,6 +79,7 @@ def main(prefixes: list[str]) -> None:
     for source in chosen:
         print(source.name)
         build(source)
+    glossary.GLOSSARY.write_text(glossary.page(sources()), encoding="utf-8")
 
 
 if __name__ == "__main__":
