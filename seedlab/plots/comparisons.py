@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from seedlab.analyses.best_run import RankCorrelation, expected_best
 from seedlab.analyses.choices import ChoiceComparison
@@ -14,27 +15,36 @@ from seedlab.runs.wording import number
 
 
 def plot_comparison(result: Comparison, *, ax: Axes | None = None) -> Axes:
-    """Every run of both recipes, and the interval for the candidate's mean against the baseline."""
-    ax, labels = axes(ax), []
-    for row, (name, colour, marker) in enumerate(
-        [("baseline", BLUE, "o"), ("candidate", ORANGE, "^")]
-    ):
+    """The interval for candidate − baseline on the top scale, and every run on the bottom one.
+
+    Both scales have the same units. The top one's zero, a dotted line, is the baseline's mean.
+    """
+    ax, labels = axes(ax), [f"difference\n{number(result.difference, '+')}"]
+    for row, name, colour, marker in [(1, "baseline", BLUE, "o"), (2, "candidate", ORANGE, "^")]:
         runs = getattr(result, name)
         scores = runs.scores(result.metric)
-        heights = row + np.linspace(-0.2, 0.2, len(scores) + 2)[1:-1]  # so that ties stay visible
-        ax.plot(scores, heights, marker, color=colour, markersize=5, alpha=0.8)
+        heights = row + np.linspace(-0.3, 0.3, len(scores) + 2)[1:-1]  # so that ties stay visible
+        size = 5 if len(scores) <= 60 else 3
+        ax.plot(scores, heights, marker, color=colour, markersize=size, alpha=0.8)
         labels.append(name + f"\n({runs.failed} failed)" * bool(runs.failed))
-    anchor = result.baseline.scores(result.metric).mean()
-    ax.axvline(anchor, color=GREY, linestyle=":", label="baseline mean")
+    zero = result.baseline.scores(result.metric).mean()
+    ax.axvline(zero, color=GREY, linestyle=":")
+    ax.axhline(0.5, color=GREY, linewidth=0.5)
+    ax.plot(zero + result.difference, 0, "D", color="black", markersize=5)
+    key = []
+    if np.isfinite(result.interval).all():
+        ends = zero + np.array(result.interval)
+        ax.plot(ends, [0, 0], "|-", color="black", linewidth=2, markersize=9)
+        key.append(f"bar: {min(100 * result.level, 99.999):.5g}% interval")
     if result.margin:
-        span = anchor - result.margin, anchor + result.margin
-        ax.axvspan(*span, color=GREY, alpha=0.12, linewidth=0, label="margin")
-    ends = anchor + np.array(result.interval)
-    ax.plot(ends, [2, 2], color="black", linewidth=2.5, label=f"{result.level:.0%} interval")
-    ax.plot(anchor + result.difference, 2, "D", color="black")
-    ax.set_yticks([0, 1, 2], [*labels, f"difference\n{number(result.difference, '+')}"])
+        edges = zero - result.margin, zero + result.margin
+        ax.fill_between(edges, -0.5, 0.5, color=GREY, alpha=0.15, linewidth=0)
+        key.append("band: margin")
+    top = ax.secondary_xaxis("top", functions=(lambda x: x - zero, lambda x: x + zero))
+    top.set_xlabel("candidate − baseline" + f" ({', '.join(key)})" * bool(key))
+    top.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    ax.set_yticks([0, 1, 2], labels)
     ax.set(xlabel=words(result.metric), ylim=(2.5, -0.5))
-    legend_above(ax)
     return ax
 
 

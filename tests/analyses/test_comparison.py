@@ -221,3 +221,20 @@ def test_comparison_plots_draw_on_the_axes_given(runs):
         ax = plt.subplots()[1]
         assert draw(ax) is ax
         assert all([ax.has_data(), ax.get_xlabel()])
+
+
+def test_the_plotted_interval_reads_off_a_scale_that_shows_zero():
+    result = compare(scores(LOW), scores(HIGH), margin=0.1)
+    ax = seedlab.plot_comparison(result)
+    ax.figure.canvas.draw()
+    (top,) = ax.child_axes
+    (bar,) = (line for line in ax.lines if line.get_marker() == "|")
+    read_off = top.transData.inverted().transform(ax.transData.transform(bar.get_xydata()))[:, 0]
+    assert read_off == approx(result.interval)
+    assert top.get_xlim()[0] < 0 < top.get_xlim()[1] and 0 in top.get_xticks()
+    assert top.get_xlabel() == "candidate − baseline (bar: 95% interval, band: margin)"
+
+
+def test_the_plot_names_no_interval_where_there_is_none():
+    (top,) = seedlab.plot_comparison(compare(scores([0.7]), scores([0.8]))).child_axes
+    assert top.get_xlabel() == "candidate − baseline"
