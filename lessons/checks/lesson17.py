@@ -4,17 +4,18 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+from sklearn.datasets import load_wine
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 import seedlab
 
-from . import Wrong, exercise, expect
+from . import Wrong, expect
 
 
-@exercise
 def exercise_1(answer: Any, capsule: dict[str, Any]) -> str:
     if not isinstance(answer, dict):
-        raise Wrong("Expected the capsule itself, as a dictionary.")
+        raise Wrong("Give the capsule itself, as a dictionary.")
     if answer.get("seeds") != list(range(20)):
         raise Wrong("Set seeds to list(range(20)). JSON can hold a list, but not a range.")
     for field in sorted((answer.keys() | capsule.keys()) - {"seeds", "max_fits"}):
@@ -23,17 +24,12 @@ def exercise_1(answer: Any, capsule: dict[str, Any]) -> str:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "larger.json"
         path.write_text(json.dumps(answer), encoding="utf-8")
-        try:
-            fits = seedlab.validate(path).fits
-        except ValueError as error:
-            raise Wrong(str(error)) from None
-    return f"It validates, and its two trials would take {fits} fits."
+        return f"It is valid, and its two trials would take {_fits(path)} fits."
 
 
-@exercise
 def exercise_2(answer: Any, forged: Path, manifest: dict[str, Any]) -> str:
     if not isinstance(answer, list | tuple | set) or not all(isinstance(n, str) for n in answer):
-        raise Wrong("Expected a list of names, written as they are in the manifest.")
+        raise Wrong("Give a list of names, written as they are in the manifest.")
     hashes = manifest["files"]
     altered = {
         name
@@ -41,7 +37,7 @@ def exercise_2(answer: Any, forged: Path, manifest: dict[str, Any]) -> str:
         if hashlib.sha256((forged / name).read_bytes()).hexdigest() != hashes[name]
     }
     if set(answer) == altered:
-        return "The original hashes expose both edits."
+        return "Those are the files that no longer match their original hashes."
     if not answer:
         raise Wrong("That finds nothing. Hash the files in forged, and use the original manifest.")
     if set(answer) == hashes.keys() - altered:
@@ -49,17 +45,38 @@ def exercise_2(answer: Any, forged: Path, manifest: dict[str, Any]) -> str:
     raise Wrong("Go through every name in manifest['files'], and keep those whose hash differs.")
 
 
-@exercise
-def exercise_3(answer: Any, studies: np.ndarray, our_range: int) -> str:
-    ranges = np.ptp(studies, axis=1)
-    share = np.mean(ranges >= our_range)
+def exercise_3(answer: Any, capsule: dict[str, Any]) -> str:
+    match answer:
+        case (str() | Path() as path, seedlab.Runs() as runs):
+            _fits(Path(path))
+        case _:
+            raise Wrong("Give a pair: the path of your saved capsule, and what sweep returned.")
+    declared, wine = json.loads(Path(path).read_bytes()), load_wine(as_frame=True)
+    data = declared["data"]
+    if data["target"] != "target" or data.get("numbers") != wine.feature_names:
+        raise Wrong("In data, name 'target' as the target, and the other wine columns as numbers.")
+    for field in ["split", "recipe", "seeds", "metrics"]:
+        if declared[field] != capsule[field]:
+            raise Wrong(f"Leave {field} as it is in capsule.")
+    if declared.get("criterion") != capsule["criterion"] | {"fixed": "beforehand"}:
+        raise Wrong("Keep the same criterion, and mark it as fixed 'beforehand'.")
+    for field in ["question", "limitations"]:
+        if declared[field] == capsule[field]:
+            raise Wrong(f"Rewrite {field}, which is still about the two moons.")
+    if not set(capsule["metrics"]) <= set(runs.metrics):
+        raise Wrong("Give sweep the capsule's metrics.")
+    split = seedlab.freeze_split(wine.data, wine.target, **capsule["split"])
+    recipe = make_pipeline(StandardScaler(), seedlab.Network(**capsule["recipe"]["settings"]))
     expect(
-        answer,
-        share,
-        "Expected a share between 0 and 1: studies whose range is at least ours, out of all.",
-        (np.mean(ranges > our_range), "A range equal to ours passes too. Use >=."),
-        (np.mean(np.ptp(studies, axis=0) >= our_range), "Each study is a row. Use axis=1."),
-        (share * len(studies), "That is a count. Divide by the number of studies."),
-        (share * 100, "That is a percentage. Give a share between 0 and 1."),
+        runs.scores("log_loss"),
+        seedlab.sweep(recipe, split, capsule["seeds"]).scores("log_loss"),
+        "Sweep the wines with the capsule's split, recipe and seeds, and scale the features.",
     )
-    return "A rule drawn round one result need not hold for the next."
+    return "The capsule is valid, and your runs have the log losses of the study that it declares."
+
+
+def _fits(path: Path) -> int:
+    try:
+        return seedlab.validate(path).fits
+    except ValueError as error:
+        raise Wrong(f"seedlab.validate refuses it. {error}") from None

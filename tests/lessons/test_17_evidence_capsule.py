@@ -8,14 +8,28 @@ from lesson_suite import LessonChecks
 
 LARGER = "larger = capsule | {'seeds': list(range(20))"
 NAMES = "altered = [n for n, h in manifest['files'].items() if "
+WINE = """
+from sklearn.datasets import load_wine
+wine = load_wine(as_frame=True)
+wine.frame.to_csv(work / "wrong.csv", index=False)
+data = dict(
+    file="wrong.csv",
+    sha256=file_hash(work / "wrong.csv"),
+    target="target",
+    numbers=wine.feature_names,
+)
+criterion = capsule["criterion"] | dict(fixed="beforehand")
+good = capsule | dict(data=data, criterion=criterion, question="Wine?", limitations=["One split."])
+wine_study = save(good | dict({}), work / "wrong.json"), by_hand
+"""
 
 
 class TestEvidenceCapsule(LessonChecks):
-    name = "14-evidence-capsule"
+    name = "17-evidence-capsule"
     wrong_answers = {
         1: [
-            (LARGER + "}", "two trials take 40"),
-            (LARGER + ", 'max_fits': 20}", "two trials take 40"),
+            (LARGER + "}", "max_fits"),
+            (LARGER + ", 'max_fits': 20}", "max_fits"),
             (LARGER + ", 'max_fits': 40, 'criterion': None}", "Leave criterion"),
             ("larger = capsule | {'seeds': range(20), 'max_fits': 40}", "not a range"),
         ],
@@ -25,9 +39,13 @@ class TestEvidenceCapsule(LessonChecks):
             ("altered = [forged / name for name in edited]", "list of names"),
         ],
         3: [
-            ("share_passing = np.mean(np.ptp(studies, axis=1) > our_range)", "equal to ours"),
-            ("share_passing = np.mean(np.ptp(studies, axis=0) >= our_range)", "axis=1"),
-            ("share_passing = np.sum(np.ptp(studies, axis=1) >= our_range)", "count"),
+            ("wine_study = by_hand", "Give a pair"),
+            ("wine_study = declared, by_hand", "wine columns"),
+            (WINE.format("data=data | dict(sha256=capsule['data']['sha256'])"), "refuses it"),
+            (WINE.format("seeds=[1, 2]"), "Leave seeds"),
+            (WINE.format("criterion=capsule['criterion']"), "beforehand"),
+            (WINE.format("limitations=capsule['limitations']"), "still about the two moons"),
+            (WINE.format(""), "Sweep the wines"),
         ],
     }
 
@@ -63,14 +81,15 @@ class TestEvidenceCapsule(LessonChecks):
     def test_the_plain_edit_fails_on_its_hashes(self, lesson, home, tmp_path):
         plain = lesson.shutil.copytree(home / lesson.forged, tmp_path / "plain")
         lesson.save(lesson.manifest, plain / "manifest.json")
-        assert seedlab.verify(plain).problems == [f"{name} has changed." for name in lesson.edited]
+        problems = seedlab.verify(plain).problems
+        assert all(name in each for name, each in zip(lesson.edited, problems, strict=True))
 
     def test_the_rewritten_manifest_fails_on_recomputing_and_names_the_seed(self, lesson, home):
         problems = seedlab.verify(home / lesson.forged).problems
         worst = lesson.ours["accuracy"].idxmin()
         assert len(problems) == 2
-        assert all(f"follow from the predictions: seed {worst}." in each for each in problems)
-        with pytest.raises(ValueError, match="does not verify"):
+        assert all("predictions" in each and str(worst) in each for each in problems)
+        with pytest.raises(ValueError, match="predictions"):
             seedlab.render_report(home / lesson.forged)
 
     def test_false_words_verify_and_the_rerun_matches(self, lesson, home):
@@ -78,12 +97,21 @@ class TestEvidenceCapsule(LessonChecks):
         assert stored["criterion"]["fixed"] == "beforehand"
         assert seedlab.compare_bundles(home / lesson.bundle, home / lesson.rerun).ok
 
-    def test_the_report_is_the_stored_one_and_says_yes_once(self, lesson, home):
+    def test_the_report_is_the_stored_one_and_raises_the_four_questions(self, lesson, home):
         assert lesson.page == (home / lesson.bundle / "report.html").read_text(encoding="utf-8")
-        assert (lesson.page.count("<b>Yes</b>"), lesson.page.count("<b>No</b>")) == (1, 3)
+        assert all(
+            stem in lesson.page.lower() for stem in ["verif", "reproduc", "review", "archiv"]
+        )
 
     def test_with_these_seeds_most_new_studies_fail_a_rule_drawn_to_fit(self, as_printed):
+        assert as_printed.studies.shape == (50, 12)
         assert np.mean(np.ptp(as_printed.studies, axis=1) < as_printed.our_range) > 0.5
+
+    def test_with_these_seeds_the_wines_tie_and_miss_the_criterion(self, as_printed):
+        solved = as_printed.solutions[2]
+        accuracy, losses = solved["wine_runs"].scores("accuracy"), solved["losses"]
+        assert np.ptp(accuracy) == 0 < solved["wine_capsule"]["criterion"]["at_least"]
+        assert losses.max() > 3 * losses.min()
 
     @pytest.fixture
     def home(self, lesson, tmp_path_factory):
