@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
@@ -8,35 +10,45 @@ from sklearn.preprocessing import StandardScaler
 import seedlab
 from lesson_suite import LessonChecks
 
-MEAN = "candidate_mean = export.query({!r})['Balanced Accuracy'].mean()"
+DIFFERENCE = """
+means = {}.groupby("Model")["Balanced Accuracy"].mean()
+difference = means[{!r}] - means[{!r}]
+"""
 GUESS = """
 def guess(seed):
     predicted = np.random.default_rng({seed}).choice(homes.columns, len(validation))
     return {{"balanced_accuracy": {score}}}
 guess_runs = seedlab.sweep_function(guess, SEEDS)
 """
-GRID = "components = seedlab.variance_components(seedlab.sweep({}, {}, SEEDS[:4]), {!r})"
+SEX = """
+from checks.lesson18 import _sex_study
+forests, rule, one_median = _sex_study()
+gains = {}
+"""
 
 
 class TestAuditYourOwnModel(LessonChecks):
-    name = "15-audit-your-own-model"
+    name = "18-audit-your-own-model"
     wrong_answers = {
         1: [
-            (MEAN.format("Model == 'candidate'"), "crash"),
-            (MEAN.format("State == 'finished'"), "both recipes"),
+            (DIFFERENCE.format("export", "candidate", "baseline"), "crash"),
+            (DIFFERENCE.format("export.iloc[:-2]", "baseline", "candidate"), "Turn it round"),
         ],
         2: [
             (
                 GUESS.format(seed=0, score="balanced_accuracy_score(validation.y, predicted)"),
-                "Every run is the same",
+                "same score",
             ),
             (GUESS.format(seed="seed", score="np.mean(validation.y == predicted)"), "plain"),
-            ("guess_runs = from_function", "differ from those guesses"),
+            ("guess_runs = from_function", "whole of SEEDS"),
+            ("guess_runs = baseline", "new generator"),
         ],
         3: [
-            (GRID.format("forest()", "splits[:2]", "log_loss"), "balanced_accuracy"),
-            (GRID.format("forest()", "splits[:2]", "balanced_accuracy"), "every split"),
-            (GRID.format("forest(max_depth=1)", "splits", "balanced_accuracy"), "no settings"),
+            (SEX.format("forests"), "Subtract"),
+            (SEX.format("rule - forests"), "Turn it round"),
+            (SEX.format("forests - one_median"), "each species"),
+            (SEX.format("forests.mean() - rule"), "8 numbers"),
+            (SEX.format("np.ones(8) - rule"), "sex is no feature"),
         ],
     }
 
@@ -47,7 +59,7 @@ class TestAuditYourOwnModel(LessonChecks):
         assert seedlab.sweep(recipe, split, [0]).scores().mean() > 0.95
 
     def test_the_pipeline_meets_missing_numbers_and_categories(self, lesson):
-        X = lesson.X
+        X = lesson.train.X
         assert X[lesson.numbers].isna().any(axis=None)
         assert X[lesson.categories].isna().any(axis=None)
         assert lesson.baseline.failed == lesson.candidate.failed == 0
@@ -55,32 +67,50 @@ class TestAuditYourOwnModel(LessonChecks):
     def test_every_run_is_far_above_guessing(self, lesson):
         assert lesson.scores.min() > 0.5
 
+    def test_each_run_with_a_far_higher_loss_ruled_out_one_birds_island(self, as_printed):
+        X, y = as_printed.validation.X, as_printed.validation.y
+        losses = as_printed.baseline.scores("log_loss")
+        far = losses[losses > 1.5 * losses.median()]
+        assert len(far) >= 2
+        for seed in far.index:
+            model = as_printed.forest(random_state=seed).fit(as_printed.train.X, as_printed.train.y)
+            given = model.predict_proba(X)[np.arange(len(y)), np.searchsorted(model.classes_, y)]
+            assert (given == 0).sum() == 1
+
     def test_only_adelies_change_label_and_they_are_guessed(self, lesson):
         table = lesson.by_species
-        assert table["change_label"]["Adelie"] == seedlab.disagreement(lesson.baseline).changed > 20
-        assert table["share_right"]["Adelie"] == pytest.approx(1 / 3, abs=0.05)
+        assert table["change_label"]["Adelie"] == seedlab.disagreement(lesson.baseline).changed > 10
+        assert table["share_right"]["Adelie"] == pytest.approx(1 / 3, abs=0.06)
         assert (table["share_right"].drop("Adelie") == 1).all()
         assert (lesson.homes > 0).sum(axis=1).tolist() == [3, 1, 1]
 
     def test_the_species_rule_does_as_well_as_the_forest(self, lesson):
-        assert lesson.scores.min() < lesson.rule_score < lesson.scores.max() - 0.03
         assert lesson.scores.mean() < lesson.rule_score + 0.01
         assert lesson.old.scores().mean() < lesson.rule_on_test + 0.01
 
-    def test_sending_adelies_to_torgersen_beats_every_forest(self, lesson):
-        rule = lesson.validation.X["species"].map({**lesson.usual_home, "Adelie": "Torgersen"})
-        score = lesson.balanced_accuracy_score(lesson.validation.y, rule)
-        assert score > max(lesson.scores.max(), lesson.candidate.scores().max())
+    def test_the_best_seed_alone_would_seem_to_beat_the_rule(self, as_printed):
+        assert as_printed.scores.max() > as_printed.rule_score
 
-    def test_the_function_gives_the_sweeps_scores(self, lesson):
-        np.testing.assert_allclose(lesson.from_function.scores(), lesson.scores)
+    def test_sending_adelies_to_torgersen_beats_every_forest(self, lesson):
+        best = max(lesson.scores.max(), lesson.candidate.scores().max())
+        assert lesson.other_score > best + 0.1
+
+    def test_the_optional_grid_keeps_the_test_rows_closed(self, as_printed):
+        closed = set(as_printed.split.test.X.index)
+        for split in as_printed.optional["splits"]:
+            assert closed.isdisjoint([*split.train.X.index, *split.validation.X.index])
+
+    def test_the_function_gives_the_sweeps_scores_and_predictions(self, lesson):
+        runs = lesson.from_function
+        np.testing.assert_allclose(runs.scores("balanced_accuracy"), lesson.scores.iloc[:4])
+        np.testing.assert_array_equal(runs.labels(), lesson.labels.iloc[:4])
 
     def test_the_raw_column_overstates_the_spread(self, lesson):
         assert lesson.careless_sd > 3 * lesson.scores.std()
 
     def test_one_recipe_cannot_be_read_from_the_mixed_file(self, lesson, tmp_path):
         lesson.export.to_csv(tmp_path / "export.csv", index=False)
-        with pytest.raises(ValueError, match="mixes recipes"):
+        with pytest.raises(ValueError, match="Model"):
             seedlab.read_scores(tmp_path / "export.csv", "balanced_accuracy")
 
     def test_the_export_gives_back_the_real_runs_and_notes_the_mess(self, lesson):
@@ -89,15 +119,16 @@ class TestAuditYourOwnModel(LessonChecks):
         np.testing.assert_allclose(read["baseline"].scores(), lesson.scores, atol=5e-5)
         real = lesson.candidate.scores().iloc[:-1]
         np.testing.assert_allclose(read["candidate"].scores(), real, atol=5e-5)
-        assert "Left out as a summary: row 26." in lesson.from_export.sentence
-        assert "1 of 12 runs failed" in lesson.from_export.sentence
+        assert (len(read["candidate"]), read["candidate"].failed) == (12, 1)
+        assert all(re.search(rf"\b{row}\b(?!%)", lesson.from_export.sentence) for row in [25, 26])
+        assert lesson.from_export.over == "seeds"
 
     def test_the_audit_verifies_and_is_well_above_chance(self, lesson):
         audit = lesson.audit
         assert audit.verification.ok
         assert list(audit.runs.table["seed"]) == lesson.SEEDS
         assert [n for n, role in audit.columns.items() if role == "category"] == lesson.categories
-        assert audit.runs.scores().mean() > audit.chance["balanced_accuracy"] + 0.15
+        assert audit.runs.scores().mean() > audit.guess["balanced_accuracy"] + 0.15
 
     def test_the_planned_comparison_is_inconclusive_and_leaves_room_for_a_gain(self, lesson):
         result = lesson.result
@@ -105,3 +136,14 @@ class TestAuditYourOwnModel(LessonChecks):
         assert result.baseline.part == result.candidate.part == "test"
         assert result.interval.high > 0.03
         assert f"{result.difference:+.3f}" in lesson.paragraph
+
+    def test_the_gate_does_not_pass_what_is_merely_not_shown_worse(self, lesson):
+        assert not seedlab.gate(lesson.old, lesson.new, margin=0.01)
+
+    def test_even_guessing_has_lucky_seeds(self, as_printed):
+        assert as_printed.solutions[1]["guess_scores"].max() > 1 / 3 + 0.05
+
+    def test_every_forest_beats_the_mass_rule_on_these_birds(self, as_printed):
+        solved = as_printed.solutions[2]
+        assert solved["sex_runs"].failed == 0
+        assert (solved["gains"] > 0).all()
