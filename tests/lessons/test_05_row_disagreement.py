@@ -3,9 +3,13 @@ import pandas as pd
 import pytest
 
 from lesson_suite import LessonChecks
+from lesson_suite.running import answer, exercises
 
 QUEUES = "old, new = labels.iloc[0], labels.iloc[1]\n"
-GROUPS = "v = [labels.loc[list(group)].sum() for group in combinations(SEEDS, 3)]\n"
+TUMOURS = """from sklearn.datasets import load_breast_cancer
+parts = seedlab.freeze_split(*load_breast_cancer(return_X_y=True), seed=0, sizes=(0.6, 0.2, 0.2))
+found = seedlab.disagreement(seedlab.sweep(recipe, parts, range({})))
+report = {}"""
 
 
 class TestRowDisagreement(LessonChecks):
@@ -23,13 +27,28 @@ class TestRowDisagreement(LessonChecks):
             (QUEUES + "share_in_both = (old == new).mean()", "agreement on all rows"),
         ],
         3: [
-            ("changed_with_three = (labels.iloc[:3].nunique() > 1).sum()", "first three"),
-            (
-                GROUPS + "changed_with_three = np.mean([((x > 0) & (x < 12)).sum() for x in v])",
-                "three votes",
-            ),
+            (TUMOURS.format(20, "[found.changed, found.changed / 114]"), "Average over pairs"),
+            (TUMOURS.format(20, "[found.pairwise, found.changed]"), "changed places"),
+            (TUMOURS.format(12, "[found.changed, found.pairwise]"), "the seeds"),
         ],
     }
+
+    def test_reusing_the_name_labels_in_exercise_1_does_not_fool_the_next_check(
+        self, source, as_printed
+    ):
+        first, second, _ = exercises(source)
+        names = dict(as_printed.variables)
+        relabel = "labels = probabilities > 0.3\n"
+        count = "changed_at_new_cutoff = (labels.nunique() > 1).sum()"
+        assert answer(first, relabel + count, names).startswith("Correct.")
+
+        verdict = answer(second, QUEUES + "share_in_both = old[new].mean()", names)
+        assert round(names["share_in_both"], 3) == 0.734
+        assert verdict.startswith("Not yet.") and "cutoff of 0.3" in verdict
+
+        true_share = "old, new = runs.labels().to_numpy()[:2] == 1\nshare_in_both = old[new].mean()"
+        assert answer(second, true_share, names).startswith("Correct.")
+        assert round(names["share_in_both"], 3) == 0.281
 
     def test_the_matrices_by_hand_are_seedlabs(self, lesson):
         np.testing.assert_allclose(lesson.probabilities, lesson.runs.probabilities(), rtol=1e-12)
@@ -58,6 +77,9 @@ class TestRowDisagreement(LessonChecks):
         changed = lesson.growth["changed"]
         assert changed.is_monotonic_increasing
         assert changed[1000] > max(0.7, 1.5 * changed[12])
+
+    def test_three_of_the_same_runs_give_a_much_smaller_count(self, as_printed):
+        assert np.mean(as_printed.optional["counts"]) < 0.6 * as_printed.changes.sum()
 
     def test_pairwise_disagreement_does_not(self, lesson):
         settled = lesson.growth["pairwise"].loc[100:]
@@ -91,6 +113,11 @@ class TestRowDisagreement(LessonChecks):
             return ((lesson.probabilities - cutoff).abs() < 0.05).to_numpy().sum()
 
         assert near(0.3) > 1.5 * near(0.5)
+
+    def test_a_high_score_on_the_real_table_hides_changing_labels_too(self, as_printed):
+        solved = as_printed.solutions[2]
+        assert solved["tumour_runs"].scores("balanced_accuracy").min() > 0.9
+        assert solved["found"].rows["changed"].head(8).all()
 
     def test_both_files_keep_every_digit(self, as_printed, folder):
         scores = pd.read_csv(folder / "output" / "seed_run_metrics.csv")
