@@ -1,14 +1,15 @@
+from functools import cache
 from typing import Any
 
 import pandas as pd
+from sklearn.datasets import load_breast_cancer
 from sklearn.metrics import balanced_accuracy_score
 
 import seedlab
 
-from . import exercise, expect
+from . import expect
 
 
-@exercise
 def exercise_1(answer: Any, probabilities: pd.DataFrame) -> str:
     votes, half = (probabilities > 0.5).sum(), len(probabilities) / 2
     averaged = probabilities.mean() > 0.5
@@ -16,7 +17,7 @@ def exercise_1(answer: Any, probabilities: pd.DataFrame) -> str:
     expect(
         answer,
         differ.sum(),
-        "Expected one whole number: the rows where the vote and the mean give different labels.",
+        "Count the rows where the vote and the mean give different labels.",
         (((votes >= half) != averaged).sum(), "That flags ties. A majority is more than half."),
         ((~differ).sum(), "That counts the rows where they agree. Count the others."),
         ((votes > half).sum(), "That counts flagged rows. Now compare with ensemble_labels."),
@@ -25,13 +26,13 @@ def exercise_1(answer: Any, probabilities: pd.DataFrame) -> str:
     return "Cutting first and averaging first are different models."
 
 
-@exercise
-def exercise_2(answer: Any, mean_probability: pd.Series, split: seedlab.Split) -> str:
+def exercise_2(answer: Any, probabilities: pd.DataFrame, split: seedlab.Split) -> str:
+    mean_probability = probabilities.mean()
     truth, labels = split.validation.y, mean_probability > split.train.y.mean()
     expect(
         answer,
         balanced_accuracy_score(truth, labels),
-        "Expected one number: the validation balanced accuracy, cutting at split.train.y.mean().",
+        "Find the validation balanced accuracy, cutting at split.train.y.mean().",
         (
             balanced_accuracy_score(truth, mean_probability > 0.5),
             "That still cuts at 0.5. Use the share of training rows that need review.",
@@ -39,30 +40,32 @@ def exercise_2(answer: Any, mean_probability: pd.Series, split: seedlab.Split) -
         (balanced_accuracy_score(labels, truth), "The arguments are swapped. The truth is first."),
         ((labels == truth).mean(), "That is plain accuracy. Use balanced_accuracy_score."),
     )
-    return "The cutoff came from the training rows, and the test rows played no part."
+    return "That is the validation score at the cutoff that the training rows suggest."
 
 
-def pairwise(labels: pd.DataFrame) -> float:
-    n, votes = len(labels), labels.sum()
-    return float((2 * votes * (n - votes) / (n * (n - 1))).mean())
+@cache
+def tumour_tables() -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The first seed, the average member and the ensemble, on test and on validation rows."""
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    split = seedlab.freeze_split(X, y, seed=0, sizes=(0.6, 0.2, 0.2))
+    runs = seedlab.sweep(seedlab.import_recipe(seedlab.Network), split, range(20))
+    return seedlab.ensemble(runs, on="test").table, seedlab.ensemble(runs).table
 
 
-@exercise
-def exercise_3(answer: Any, many: seedlab.Runs) -> str:
-    probabilities = many.probabilities()
-    group = pd.RangeIndex(len(probabilities)) // 12
-    labels = probabilities.groupby(group).mean() > 0.5
-    majorities = (probabilities > 0.5).groupby(group).mean() > 0.5
+def exercise_3(answer: Any) -> str:
+    test, validation = tumour_tables()
+    changes = test.loc["ensemble"] - test.loc["average member"]
     expect(
         answer,
-        pairwise(labels),
-        "Expected a share between 0 and 1. In the formula, n is the number of ensembles.",
-        (pairwise(probabilities > 0.5), "That is for single runs. Average each group first."),
-        (pairwise(majorities), "Those are majority votes. Average the probabilities, then cut."),
-        (pairwise(labels) / 2, "That is half the answer. Check the 2 in the formula."),
+        changes,
+        "Give balanced accuracy, then log loss. Check the split, the recipe and the seeds.",
         (
-            (labels.nunique() > 1).mean(),
-            "That is the share of rows that change label. Average over pairs of ensembles.",
+            validation.loc["ensemble"] - validation.loc["average member"],
+            'Those are the changes on the validation rows. Pass on="test".',
         ),
+        (test.loc["ensemble"] - test.iloc[0], "That rival is one seed. Use the average member."),
+        (test.loc["ensemble"], "Those are the ensemble's own scores. Subtract the rival's."),
+        (-changes, "The signs are reversed. Take the rival's score away from the ensemble's."),
+        (changes.abs(), "The sizes are right. Keep the signs: a fall in log loss is negative."),
     )
-    return "Ensembles agree with each other far more than their members do."
+    return "Those are the changes from the average member, on the test rows."

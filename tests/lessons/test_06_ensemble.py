@@ -5,8 +5,10 @@ from lesson_suite import LessonChecks
 
 VOTES = "v = (probabilities > 0.5).sum()\n"
 CUT = "y, cut = split.validation.y, mean_probability > split.train.y.mean()\n"
-GROUPS = "g = many.probabilities().to_numpy().reshape(-1, 12, 360)\n"
-PAIRWISE = "\nensemble_pairwise = (2 * v * (25 - v) / (25 * 24)).mean()"
+TUMOURS = """from sklearn.datasets import load_breast_cancer
+parts = seedlab.freeze_split(*load_breast_cancer(return_X_y=True), seed=0, sizes=(0.6, 0.2, 0.2))
+t = seedlab.ensemble(seedlab.sweep(recipe, parts, range(20)), on={!r}).table
+changes = list(t.loc[{!r}] - t.loc[{!r}])"""
 
 
 def gain(table, rival="average member"):
@@ -28,12 +30,9 @@ class TestEnsemble(LessonChecks):
             (CUT + "score_at_new_cutoff = (cut == y).mean()", "plain accuracy"),
         ],
         3: [
-            ("ensemble_pairwise = seedlab.disagreement(many).pairwise", "single runs"),
-            (GROUPS + "v = ((g > 0.5).mean(axis=1) > 0.5).sum(axis=0)" + PAIRWISE, "majority"),
-            (
-                GROUPS + "ensemble_pairwise = ((g.mean(axis=1) > 0.5).std(axis=0) > 0).mean()",
-                "change label",
-            ),
+            (TUMOURS.format(None, "ensemble", "average member"), "validation rows"),
+            (TUMOURS.format("test", "ensemble", "seed 0"), "one seed"),
+            (TUMOURS.format("test", "average member", "ensemble"), "reversed"),
         ],
     }
 
@@ -48,8 +47,8 @@ class TestEnsemble(LessonChecks):
         assert (gain(as_printed.final.table) > 0).all()
         assert (gain(as_printed.final.table, "seed 3") > 0).all()
 
-    def test_the_verdict_depends_on_which_seed_is_the_rival(self, lesson):
-        wins = lesson.verdicts[["ensemble wins on labels", "ensemble wins on loss"]]
+    def test_the_outcome_depends_on_which_seed_is_the_rival(self, lesson):
+        wins = lesson.outcomes[["beaten on labels", "beaten on loss"]]
         assert len(wins.drop_duplicates()) >= 3
         assert wins.all(axis=1).any()
         assert (~wins).all(axis=1).any()
@@ -101,3 +100,17 @@ class TestEnsemble(LessonChecks):
         labels = lesson.many.probabilities().to_numpy().reshape(-1, 12, 360).mean(axis=1) > 0.5
         between_ensembles = (labels[1:] != labels[:-1]).mean()
         assert 0 < between_ensembles < lesson.seedlab.disagreement(lesson.many).pairwise / 2
+
+    def test_the_ensembles_probabilities_roughly_come_true(self, lesson):
+        table = lesson.calibration
+        np.testing.assert_allclose(table["said"], table["needed_review"], atol=0.07)
+
+    def test_the_cutoff_flags_far_fewer_rows_than_need_review(self, lesson):
+        assert lesson.ensemble_flagged < 0.7 * lesson.fresh_y.mean()
+
+    def test_on_the_real_table_the_gain_in_labels_is_less_than_one_row(self, as_printed):
+        solved = as_printed.solutions[2]
+        on_labels, on_loss = solved["changes"]
+        cheapest_row = 0.5 / np.bincount(solved["tumours"].test.y).max()
+        assert 0 < on_labels < cheapest_row
+        assert on_loss < -0.01
