@@ -1,21 +1,23 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.datasets import load_breast_cancer
 
 import seedlab
 
-from . import Wrong, attempted, exercise, expect
+from . import Wrong, close, expect
 
 
-@exercise
-def exercise_1(answer: Any, runs: seedlab.Runs) -> str:
-    grid = runs.scores("log_loss").unstack()
+def exercise_1(answer: Any, table: pd.DataFrame) -> str:
+    grid = table.pivot(index="split", columns="seed", values="log_loss")
     variance = grid.var(axis=1).mean()
-    other = runs.scores("balanced_accuracy").unstack().var(axis=1).mean()
+    other = table.groupby("split")["balanced_accuracy"].var().mean()
     expect(
         answer,
         np.sqrt(variance),
-        "Expected one number: the square root of the mean variance within a split.",
+        "Take the square root of the mean variance within a split.",
         (variance, "That is the variance. The SD is its square root."),
         (grid.std(axis=1).mean(), "That averages SDs. Average the variances, then take the root."),
         (np.sqrt(grid.var().mean()), "That goes down the columns. Go along each row, with axis=1."),
@@ -25,12 +27,8 @@ def exercise_1(answer: Any, runs: seedlab.Runs) -> str:
     return "That is how far training alone moves the log loss."
 
 
-@exercise
 def exercise_2(answer: Any, logistic: Any, splits: list[seedlab.Split]) -> str:
-    if not isinstance(answer, seedlab.VarianceComponents):
-        raise Wrong("Expected what seedlab.variance_components returns, with nothing taken out.")
-    if answer.metric != "balanced_accuracy":
-        raise Wrong("Ask for the components of 'balanced_accuracy'.")
+    _require_components(answer)
     if len(answer.grid) != len(splits):
         raise Wrong("Use the whole list called splits.")
     expect(
@@ -41,23 +39,26 @@ def exercise_2(answer: Any, logistic: Any, splits: list[seedlab.Split]) -> str:
     return "With no randomness in training, all the spread comes from the split."
 
 
-@exercise
-def exercise_3(answer: Any, components: seedlab.VarianceComponents) -> str:
-    if not callable(answer):
-        raise Wrong("Expected a function: def sd_of_mean(n_splits, n_seeds).")
-    a, b = np.array([(1, 1), (1, 12), (4, 3), (20, 2)]).T
-    given = [attempted(answer(*size)) for size in zip(a.tolist(), b.tolist(), strict=True)]
-    split, seed, residual = components.table.loc[["split", "seed", "residual"], "variance"]
-    parts = np.array([split / a, seed / b, residual / (a * b)])
-    expect(
-        given,
-        np.sqrt(parts.sum(axis=0)),
-        "Divide each variance by its own count: splits, seeds, or runs. Add, then take the root.",
-        (parts.sum(axis=0), "That is the variance. The SD is its square root."),
-        (np.sqrt(parts).sum(axis=0), "That adds SDs. Add the variances, then take the root."),
-        (
-            np.sqrt((split + seed + residual) / (a * b)),
-            "That gives every run a new split and a new seed. In a grid, runs share them.",
-        ),
-    )
-    return "Only more splits can shrink the split's part."
+def exercise_3(answer: Any) -> str:
+    _require_components(answer)
+    if answer.grid.shape != (10, 6):
+        n_splits, n_seeds = answer.grid.shape
+        raise Wrong(f"That grid has {n_splits} splits and {n_seeds} seeds. Run 10 and 6.")
+    if not close(answer.grid, _cancer_grid()):
+        raise Wrong("Those are other scores. Check the table, the sizes, the recipe and the seeds.")
+    return "Those are the components of that grid. Now compare your claim with the solution's."
+
+
+def _require_components(answer: Any) -> None:
+    if not isinstance(answer, seedlab.VarianceComponents):
+        raise Wrong("Expected what seedlab.variance_components returns, with nothing taken out.")
+    if answer.metric != "balanced_accuracy":
+        raise Wrong("Ask for the components of 'balanced_accuracy'.")
+
+
+@cache
+def _cancer_grid() -> pd.DataFrame:
+    X, y = load_breast_cancer(return_X_y=True)
+    splits = [seedlab.freeze_split(X, y, seed=seed, sizes=(0.6, 0.2, 0.2)) for seed in range(10)]
+    runs = seedlab.sweep(seedlab.import_recipe(seedlab.Network), splits, seeds=range(6))
+    return runs.scores("balanced_accuracy").unstack()

@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 
 import seedlab
 from lesson_suite import LessonChecks
 
 LOSSES = "g = runs.scores('log_loss').unstack()\n"
-PARTS = "s, _, t, r = components.table['variance']\n"
+SMALL = "seedlab.sweep(recipe, splits[:3], SEEDS[:3]), 'balanced_accuracy'"
+OTHER_TABLE = "seedlab.sweep(logistic, splits[:10], range(6)), 'balanced_accuracy'"
 
 
 class TestRepeatedSplits(LessonChecks):
@@ -18,24 +20,49 @@ class TestRepeatedSplits(LessonChecks):
         ],
         2: [
             ("logistic_components = components.table", "nothing taken out"),
-            ("logistic_components = small", "whole list"),
+            (f"logistic_components = seedlab.variance_components({SMALL})", "whole list"),
             ("logistic_components = components", "not the scores of logistic"),
             ("logistic_components = seedlab.variance_components(runs, 'log_loss')", "balanced"),
         ],
         3: [
-            ("sd_of_mean = 0.015", "Expected a function"),
-            (PARTS + "sd_of_mean = lambda a, b: s / a + t / b + r / a / b", "the variance"),
-            (PARTS + "sd_of_mean = lambda a, b: ((s + t + r) / a / b) ** 0.5", "share them"),
-            (PARTS + "sd_of_mean = lambda a, b: (s / b + t / a + r / a / b) ** 0.5", "own count"),
+            ("cancer_components = 0.016", "nothing taken out"),
+            ("cancer_components = components", "20 splits and 12 seeds"),
+            (f"cancer_components = seedlab.variance_components({OTHER_TABLE})", "other scores"),
         ],
     }
 
     def test_means_of_twelve_seeds_still_differ_between_splits(self, lesson):
         assert np.ptp(lesson.split_means) > 0.05
 
-    def test_the_components_agree_with_the_sums_by_hand(self, lesson):
-        variances = lesson.components.table.loc[["split", "training", "residual"], "variance"]
-        np.testing.assert_allclose(variances, [*lesson.by_hand, lesson.residual_variance])
+    def test_shuffling_shows_that_splits_differ_but_not_that_seeds_do(self, lesson):
+        matched = (lesson.shuffled >= lesson.pd.Series(lesson.real)).mean()
+        assert matched["split"] < 0.005
+        assert matched["seed"] > 0.05
+
+    def test_variances_add_and_sds_do_not(self, lesson):
+        split, training, both = lesson.toy.var()
+        assert both == pytest.approx(split + training, rel=0.04)
+        assert both**0.5 < 0.8 * (split**0.5 + training**0.5)
+
+    def test_a_mean_keeps_one_nth_of_the_variance(self, lesson):
+        np.testing.assert_allclose([n * kept for n, kept in lesson.kept.items()], 1, rtol=0.05)
+
+    def test_the_luck_by_formula_is_the_luck_by_shuffling(self, lesson):
+        assert lesson.luck**0.5 == pytest.approx(lesson.shuffled["split"].mean(), rel=0.1)
+
+    def test_the_components_agree_with_the_three_steps(self, lesson):
+        sds = lesson.components.table["sd"]
+        assert sds["training"] == pytest.approx(lesson.training_variance**0.5)
+        assert sds["split"] == pytest.approx(lesson.split_variance**0.5, abs=0.0003)
+
+    def test_the_analysis_of_variance_by_hand_is_exact(self, as_printed):
+        by_hand = [as_printed.optional[f"{name}_variance"] for name in ("exact_split", "residual")]
+        variances = as_printed.components.table.loc[["split", "residual"], "variance"]
+        np.testing.assert_allclose(variances, by_hand)
+
+    def test_spreading_runs_over_splits_helps(self, as_printed):
+        sd_of_mean = as_printed.optional["sd_of_mean"]
+        assert sd_of_mean(4, 3) < 0.85 * sd_of_mean(1, 12)
 
     def test_the_grid_is_mostly_speckle_with_no_good_seeds(self, lesson):
         share = lesson.components.table["share"]
@@ -54,8 +81,10 @@ class TestRepeatedSplits(LessonChecks):
         assert frozen.scores("balanced_accuracy").var() < lesson.training_variance
 
     def test_a_small_grid_cannot_rank_the_sources(self, lesson):
-        assert lesson.small.dominant is None
-        assert lesson.small.table.sd_high["split"] > lesson.small.table.sd_low["training"]
+        runs = seedlab.sweep(lesson.recipe, lesson.splits[:3], lesson.SEEDS[:3])
+        small = seedlab.variance_components(runs, "balanced_accuracy")
+        assert small.dominant is None
+        assert small.table.sd_high["split"] > small.table.sd_low["training"]
 
     def test_after_averaging_the_split_matters_as_much_as_luck(self, lesson):
         assert 1 < lesson.split_variance / lesson.luck < 3
@@ -65,8 +94,7 @@ class TestRepeatedSplits(LessonChecks):
         assert fresh < own / 3
 
     def test_with_these_seeds_training_rows_move_balanced_accuracy(self, as_printed):
-        components = seedlab.variance_components(as_printed.on_fresh, "balanced_accuracy")
-        assert components.table.sd_low["split"] > 0.005
+        assert as_printed.fresh_components.table.sd_low["split"] > 0.005
 
     def test_folds_of_a_stable_model_spread_like_the_networks_seeds(self, lesson):
         assert 0.75 < lesson.fold_scores.std() / np.sqrt(lesson.training_variance) < 1.33
@@ -83,3 +111,9 @@ class TestRepeatedSplits(LessonChecks):
         runs = seedlab.sweep(lesson.logistic, lesson.splits[:5], lesson.SEEDS[:2])
         assert runs.seed_has_no_effect
         assert seedlab.variance_components(runs).dominant == "split"
+
+    def test_on_real_patients_both_sources_matter_and_neither_dominates(self, as_printed):
+        cancer = as_printed.solutions[2]["cancer_components"]
+        assert cancer.dominant is None
+        assert cancer.table.sd_low[["split", "training"]].min() > 0.005
+        assert cancer.table.share["split"] > 2 * as_printed.components.table.share["split"]
