@@ -11,6 +11,12 @@ from lesson_suite.running import execute
 from tools.building.lessons import LESSONS
 
 RULE = "rule = X['parse_error_pct'] > 1\n"
+RARE = "rare_y, flag = rare['needs_manual_review'], rare['missing_cell_pct'] > 5\n"
+TUMOURS = """
+from sklearn.datasets import load_breast_cancer
+tumours, benign = load_breast_cancer(return_X_y=True, as_frame=True)
+score = balanced_accuracy_score(benign, tumours["mean smoothness"] < 0.1)
+"""
 
 
 class TestSetup(LessonChecks):
@@ -23,17 +29,18 @@ class TestSetup(LessonChecks):
             ("parse_score = balanced_accuracy_score(y, X['parse_error_pct'] >= 1)", "exactly 1"),
         ],
         2: [
-            ("rare_accuracy = rare['needs_manual_review'].mean()", "Count the zeros"),
-            ("rare_accuracy = 0.5", "balanced accuracy"),
-            ("rare_accuracy = (y == 0).mean()", "whole table"),
+            (RARE + "rare_accuracies = [rare_y.mean(), (flag != rare_y).mean()]", "are wrong"),
+            (
+                RARE + "rare_accuracies = [0.5, balanced_accuracy_score(rare_y, flag)]",
+                "balanced accuracies",
+            ),
+            ("rare_accuracies = list(correct.mean())", "whole table"),
+            ("rare_accuracies = 0.977", "Expected 2 numbers"),
         ],
         3: [
-            ("cutoff_scores = [((chance > c) == fresh_y).mean() for c in cutoffs]", "plain"),
-            (
-                "cutoff_scores = [balanced_accuracy_score(fresh_y, chance < c) for c in cutoffs]",
-                "above the cutoff",
-            ),
-            ("cutoff_scores = 0.3", "a list"),
+            (TUMOURS + "lead = score", "rule's own score"),
+            (TUMOURS + "lead = score - 0.5", "chance level"),
+            (TUMOURS + "lead = score - max(coin_scores)", "on the tumours"),
         ],
     }
 
@@ -49,8 +56,8 @@ class TestSetup(LessonChecks):
         assert "'numpy': '2.0.0'" in note
         assert "Carry on" in note
 
-    def test_the_environment_is_saved_but_not_shown(self, as_printed, folder, stored):
-        saved = json.loads((folder / "output" / "environment.json").read_text(encoding="utf-8"))
+    def test_the_versions_are_saved_but_not_shown(self, as_printed, folder, stored):
+        saved = json.loads((folder / "output" / "versions.json").read_text(encoding="utf-8"))
         assert saved["python"] == platform.python_version()
         assert saved["platform"] == platform.platform()
         assert saved.keys() > as_printed.PINNED.keys()
@@ -83,13 +90,30 @@ class TestSetup(LessonChecks):
         assert guesses["accuracy"].diff().min() > 0.15
         np.testing.assert_allclose(guesses["balanced accuracy"], 0.5, atol=0.006)
 
-    def test_the_oracle_is_only_a_little_more_accurate_than_always_no(self, lesson):
+    def test_knowing_everything_adds_little_accuracy_to_always_no(self, lesson):
         accuracy = lesson.truth["accuracy"]
-        assert accuracy.idxmax() == "oracle"
-        assert accuracy["oracle"] - accuracy["always no"] < 0.05
+        assert accuracy.idxmax() == "all-knowing"
+        assert accuracy["all-knowing"] - accuracy["always no"] < 0.05
 
     def test_the_best_cutoff_depends_on_the_score(self, lesson):
-        flags = {cutoff: lesson.chance > cutoff for cutoff in lesson.cutoffs}
-        balanced = {c: lesson.balanced_accuracy_score(lesson.fresh_y, flags[c]) for c in flags}
-        assert max(balanced, key=balanced.get) == pytest.approx(lesson.y.mean(), abs=0.02)
-        assert max(flags, key=lambda c: (flags[c] == lesson.fresh_y).mean()) == 0.5
+        best = lesson.by_cutoff.idxmax()
+        assert best["balanced accuracy"] == pytest.approx(lesson.y.mean(), abs=0.02)
+        assert best["accuracy"] == 0.5
+
+    def test_a_seed_settles_the_tosses(self, lesson):
+        def tosses(seed):
+            coin = lesson.DummyClassifier(strategy="uniform", random_state=seed)
+            return list(coin.fit(lesson.X, lesson.y).predict(lesson.X))
+
+        assert tosses(lesson.SEEDS[0]) == tosses(lesson.SEEDS[0]) != tosses(lesson.SEEDS[1])
+
+    def test_both_rules_beat_every_run_of_the_coin(self, lesson, as_printed):
+        rules = lesson.by_hand["missing cells"], as_printed.solutions[0]["parse_score"]
+        assert min(rules) > max(lesson.coin_scores)
+
+    def test_a_rarer_class_rewards_giving_up(self, as_printed):
+        gains = as_printed.solutions[1]["rare_accuracies"] - as_printed.correct.mean()
+        assert gains["always no"] > 0.25 > 0.05 > abs(gains["missing cells"])
+
+    def test_the_smoothness_rule_beats_the_luckiest_coin(self, as_printed):
+        assert as_printed.solutions[2]["lead"] > 0.05

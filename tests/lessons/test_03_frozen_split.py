@@ -2,9 +2,20 @@ import numpy as np
 import pytest
 
 from lesson_suite import LessonChecks
+from tools.building.diagrams import lesson03
 
 FREEZE = "seedlab.freeze_split(X, y, "
 SIZES = "sizes=(0.6, 0.2, 0.2))"
+TUMOURS = """
+from sklearn import datasets, neighbors, pipeline, preprocessing
+table, fits = datasets.load_breast_cancer(return_X_y=True), []
+for seed in range(1, 13):
+    s = seedlab.freeze_split(*table, seed=seed, sizes=(0.6, 0.2, 0.2))
+    m = pipeline.make_pipeline(preprocessing.StandardScaler(), neighbors.KNeighborsClassifier())
+    fits.append((m.fit(s.train.X, s.train.y), s))
+def score(model, part):
+    return balanced_accuracy_score(part.y, model.predict(part.X))
+"""
 
 
 class TestFrozenSplit(LessonChecks):
@@ -26,14 +37,24 @@ class TestFrozenSplit(LessonChecks):
             ("already_seen = hers.test.X.index.isin(X_train.index).sum()", "other way round"),
         ],
         3: [
-            ("supplier_split = split", "more than one part"),
-            (f"supplier_split = {FREEZE}seed=1, groups=np.arange(1200) % 20)", "consecutive"),
-            ("supplier_split = seedlab.freeze_split(X[:600], y[:600], seed=1)", "whole of X"),
+            (
+                TUMOURS
+                + "split_scores = [m.score(s.validation.X, s.validation.y) for m, s in fits]",
+                "plain accuracies",
+            ),
+            (TUMOURS + "split_scores = [score(m, s.test) for m, s in fits]", "on the test rows"),
+            (
+                TUMOURS + "split_scores = [score(m[1].fit(s.train.X, s.train.y), s.validation)"
+                " for m, s in fits]",
+                "without a scaler",
+            ),
+            ("split_scores = rule_scores", "pass the sizes"),
         ],
     }
 
     def test_stratifying_evens_out_the_classes(self, lesson):
-        assert np.ptp(lesson.unstratified) > 10
+        assert np.ptp(lesson.counts["at random"]) > 10
+        assert lesson.counts["stratified"].nunique() == 1
         assert (lesson.mix["need_review"] - lesson.mix["rows"] * lesson.y.mean()).abs().max() < 1
 
     def test_every_batch_is_in_exactly_one_part(self, lesson):
@@ -45,10 +66,15 @@ class TestFrozenSplit(LessonChecks):
             assert getattr(split, name).X.equals(lesson.variables[f"X_{name}"])
             assert getattr(split, name).y.equals(lesson.variables[f"y_{name}"])
 
-    def test_seedlab_makes_the_same_recipe(self, lesson):
-        for ours, theirs in zip(lesson.model, lesson.shortcut, strict=True):
+    def test_seedlab_makes_the_same_recipe(self, as_printed):
+        for ours, theirs in zip(as_printed.optional["by_hand"], as_printed.model, strict=True):
             assert ours.get_params() == theirs.get_params()
-        assert lesson.same
+        assert as_printed.optional["same"]
+
+    def test_the_diagram_shows_the_real_sizes(self, as_printed):
+        sizes = [len(as_printed.y_train), len(as_printed.y_validation), len(as_printed.y_test)]
+        assert sizes == [lesson03.TRAIN, lesson03.VALIDATION, lesson03.TEST]
+        assert as_printed.holdout_rows == lesson03.HOLDOUT
 
     def test_sorting_gives_an_unrelated_split(self, lesson):
         assert lesson.in_common / 360 == pytest.approx(0.3, abs=0.06)
@@ -64,7 +90,8 @@ class TestFrozenSplit(LessonChecks):
         assert not np.isclose(averages["scaler"], averages["whole table"]).any()
 
     def test_the_network_learns_badly_without_the_scaler(self, lesson):
-        bare = lesson.make_model(lesson.SEEDS[0])[-1].fit(lesson.X_train, lesson.y_train)
+        bare = lesson.seedlab.import_recipe(random_state=lesson.SEEDS[0])[-1]
+        bare.fit(lesson.X_train, lesson.y_train)
         labels = bare.predict(lesson.X_validation)
         assert lesson.balanced_accuracy_score(lesson.y_validation, labels) < 0.51
 
@@ -74,7 +101,7 @@ class TestFrozenSplit(LessonChecks):
         assert -error["inner holdout"] < error["outer validation"] < 0
         assert lesson.accuracy.std().idxmax() == "inner holdout"
 
-    def test_the_oracle_finds_the_training_rows_easy_and_the_validation_rows_hard(self, lesson):
+    def test_the_training_rows_are_easy_and_the_validation_rows_hard(self, lesson):
         def accuracy(X, y):
             return ((lesson.seedlab.true_probability(X) > 0.5) == y).mean()
 
@@ -86,7 +113,8 @@ class TestFrozenSplit(LessonChecks):
         X_fresh, y_fresh, gaps = as_printed.X_fresh[:10_000], as_printed.y_fresh[:10_000], []
         for seed in as_printed.SEEDS:
             rows = as_printed.seedlab.draw_imports(480, seed=seed)
-            model = as_printed.make_model(seed).fit(rows[X_fresh.columns], rows[y_fresh.name])
+            model = as_printed.seedlab.import_recipe(random_state=seed)
+            model.fit(rows[X_fresh.columns], rows[y_fresh.name])
             gaps.append(model[-1].best_validation_score_ - model.score(X_fresh, y_fresh))
         assert np.mean(gaps) > 0.01
 
@@ -102,6 +130,20 @@ class TestFrozenSplit(LessonChecks):
 
     def test_the_split_moves_a_score_without_any_training(self, lesson):
         assert np.ptp(lesson.rule_scores) > 0.05
+        assert min(lesson.rule_scores) < lesson.rule_truth < max(lesson.rule_scores)
+
+    def test_the_whole_table_suits_the_rule(self, lesson):
+        on_table = lesson.balanced_accuracy_score(lesson.y, lesson.X["missing_cell_pct"] > 5)
+        assert min(on_table, np.median(lesson.rule_scores)) > lesson.rule_truth + 0.01
+
+    def test_the_split_moves_a_score_on_the_tumours_too(self, as_printed):
+        assert np.ptp(as_printed.solutions[2]["split_scores"]) > 0.03
+
+    def test_suppliers_stay_whole_and_the_mix_of_classes_may_differ(self, as_printed):
+        split = as_printed.optional["supplier_split"]
+        parts = [split.train, split.validation, split.test]
+        assert sum(len(set(part.groups)) for part in parts) == len(as_printed.X) // 20
+        assert np.ptp([part.y.mean() for part in parts]) > np.ptp(as_printed.mix["share"])
 
     def test_a_split_by_time_trains_on_the_past_and_needs_no_seed(self, as_printed):
         day = -as_printed.X["source_age_days"]
