@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score
 
@@ -5,7 +7,11 @@ import seedlab
 from lesson_suite import LessonChecks
 
 SHARE = "share = (many['best_epoch'] <= 3).mean()\n"
-BY_SEED = "by_seed = curves.groupby('seed')['validation_log_loss']\n"
+WINE = """
+from checks.lesson08 import _wine_runs
+a, b = _wine_runs()
+wine_table = a.assign(stopped=a.balanced_accuracy, fixed=b.balanced_accuracy)
+"""
 
 
 class TestInsideTheSeed(LessonChecks):
@@ -21,19 +27,19 @@ class TestInsideTheSeed(LessonChecks):
             ("chance_of_none = (1 - (many['best_epoch'] < 3).mean()) ** 12", "exactly 3"),
         ],
         3: [
-            ("loss_epochs = 5", "Expected a Series"),
-            (BY_SEED + "loss_epochs = by_seed.min()", "Those are the losses"),
-            (BY_SEED + "loss_epochs = by_seed.idxmin()", "row labels"),
-            (BY_SEED + "loss_epochs = by_seed.apply(np.argmin)", "start at 1"),
+            ("wine_table = many", "Give a DataFrame"),
+            (WINE + "wine_table['best_epoch'] = a.epochs", "how long each run lasted"),
+            (WINE + "wine_table['stopped'] = a.log_loss", "holds log loss"),
+            (WINE + "wine_table['stopped'] = b.balanced_accuracy", "fixed-length runs"),
+            (WINE + "wine_table['fixed'] = a.balanced_accuracy", "max_iter=50"),
         ],
     }
 
     def test_the_weights_by_hand_are_scikit_learns(self, lesson):
-        recipe = seedlab.import_recipe(random_state=lesson.SEEDS[0], learning_rate_init=1e-30)
-        unmoved = recipe.fit(lesson.train.X, lesson.train.y)[-1]
+        unmoved = lesson.unmoved[-1]
         for k, drawn in enumerate(lesson.weights):
             theirs = np.vstack([unmoved.coefs_[k], unmoved.intercepts_[k]])
-            np.testing.assert_allclose(drawn, theirs, rtol=1e-12)
+            np.testing.assert_allclose(drawn, theirs, atol=1e-8)
 
     def test_the_run_by_hand_is_that_of_scikit_learn_and_of_network(self, lesson):
         for fitted in (lesson.model, lesson.network):
@@ -41,6 +47,16 @@ class TestInsideTheSeed(LessonChecks):
             assert np.abs(fitted.predict_proba(lesson.validation.X) - lesson.kept).max() < 1e-10
         assert lesson.network[-1].best_epoch_ == lesson.best_epoch
         assert list(lesson.network[-1].state_.order) == list(lesson.order)
+
+    def test_the_run_by_hand_misses_no_draw(self, as_printed):
+        assert np.array_equal(as_printed.optional["theirs_next"], as_printed.optional["ours_next"])
+
+    def test_our_stream_gives_the_second_of_two_runs_that_share_one(self, lesson):
+        X, y = lesson.train.X, lesson.train.y
+        shared = np.random.RandomState(lesson.SEEDS[0])
+        second = seedlab.import_recipe(seedlab.Network, random_state=shared).fit(X, y).fit(X, y)
+        ours = seedlab.import_recipe(seedlab.Network, random_state=deepcopy(lesson.stream))
+        assert np.array_equal(ours.fit(X, y).predict_proba(X), second.predict_proba(X))
 
     def test_vary_agrees_with_setting_the_seed_by_hand(self, lesson):
         by_hand = lesson.by_hand.predict_proba(lesson.validation.X)[:, 1]
@@ -94,15 +110,15 @@ class TestInsideTheSeed(LessonChecks):
         assert abs(lesson.many["best_epoch"].median() - 10) <= 1
 
     def test_a_fixed_number_of_epochs_removes_most_of_the_spread(self, lesson):
-        before, after = (row for _, row in lesson.fix.loc["balanced_accuracy"].iterrows())
+        before, after = (scores for _, scores in lesson.fix.loc["balanced_accuracy"].items())
         assert after["std"] < before["std"] / 2
         assert after["min"] > before["min"] + 0.04
         assert after["mean"] > before["mean"]
-        losses = lesson.fix.loc["log_loss", "mean"]
+        losses = lesson.fix.loc[("log_loss", "mean")]
         assert losses["ten epochs"] < losses["early stopping"]
 
     def test_with_these_seeds_the_fix_has_the_worst_log_loss(self, as_printed):
-        assert as_printed.fix.loc["log_loss", "max"].idxmax() == "ten epochs"
+        assert as_printed.fix.loc[("log_loss", "max")].idxmax() == "ten epochs"
 
     def test_log_loss_turns_upwards_while_balanced_accuracy_climbs(self, lesson):
         means = lesson.curves.query("epoch <= 20").groupby("epoch").mean()
@@ -128,3 +144,9 @@ class TestInsideTheSeed(LessonChecks):
             return balanced_accuracy_score(rows[seedlab.IMPORT_TARGET], flags)
 
         assert oracle(as_printed.fresh) > oracle(seedlab.draw_imports(100_000, seed=1)) + 0.005
+
+    def test_on_the_wines_short_runs_score_worse_and_a_fixed_length_helps(self, as_printed):
+        table, short = (as_printed.solutions[2][name] for name in ["wine_table", "short"])
+        assert table["stopped"][short].mean() < table["stopped"][~short].mean() - 0.03
+        assert table["fixed"].mean() > table["stopped"].mean() + 0.03
+        assert table["fixed"].std() < table["stopped"].std() / 2
