@@ -1,72 +1,75 @@
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import stats
+import pandas as pd
+from sklearn.datasets import load_digits
+from sklearn.ensemble import RandomForestClassifier
 
 import seedlab
 
-from . import Wrong, exercise, expect
+from . import Wrong, close, expect
 
 
-@exercise
-def exercise_1(answer: Any, baseline: seedlab.Runs, candidate: seedlab.Runs) -> str:
+def exercise_1(answer: Any, old_loss: pd.Series, new_loss: pd.Series) -> str:
+    gaps = np.subtract.outer(new_loss.to_numpy(), old_loss.to_numpy())
+    chance = np.mean(gaps < 0) + np.mean(gaps == 0) / 2
+    expect(
+        answer,
+        chance,
+        "Find the share of all pairs of runs in which the candidate's loss is the lower.",
+        (1 - chance, "That is the chance that the candidate loses. A lower loss is better."),
+        (np.mean(np.diag(gaps) < 0), "That matches runs by seed. Set every run against every run."),
+        (100 * chance, "That is a percentage. Give a share between 0 and 1."),
+    )
+    return f"On log loss, the candidate wins {chance:.0%} of single contests."
+
+
+def exercise_2(answer: Any) -> str:
+    gain, sds, runs = 89.2 - 88.5, np.array([0.8, 0.7]), 5
+    variance, reach = np.sum(sds**2), 2.31 * np.array([-1, 1])
+    error = np.sqrt(variance / runs)
+    expect(
+        answer,
+        gain + reach * error,
+        "Go 2.31 standard errors of the difference to each side of the gain.",
+        (-gain + reach * error, "The sign is reversed. Take the method minus the baseline."),
+        (
+            gain + reach * np.sqrt(variance),
+            "That is for single runs. Divide each variance by five.",
+        ),
+        (gain + reach * sds.sum() / np.sqrt(runs), "That adds the two SEs. Add their squares."),
+        (gain + reach * error**2, "That uses the difference's variance. Take its square root."),
+        (gain + reach * error / np.sqrt(2), "Each mean rests on five runs, not ten."),
+    )
+    return "The interval includes zero, so this table does not show a gain."
+
+
+def exercise_3(answer: Any) -> str:
     if not isinstance(answer, seedlab.Comparison):
-        raise Wrong("Expected what seedlab.compare returns, with nothing taken out of it.")
-    if answer.metric != "log_loss":
-        raise Wrong(f"That compares {answer.metric}. Ask for 'log_loss'.")
+        raise Wrong("Give what seedlab.compare returns, with nothing taken out of it.")
+    if answer.metric != "accuracy":
+        raise Wrong(f"That compares {answer.metric}. Ask for 'accuracy'.")
     if answer.over != "seeds":
         raise Wrong(f"That is over {answer.over}. Pass over='seeds'.")
-    if answer.paired:
-        raise Wrong("That is a paired comparison. Leave paired out.")
-    if answer.higher_is_better:
-        raise Wrong("A lower loss is better. Leave higher_is_better out.")
-    difference = candidate.scores("log_loss").mean() - baseline.scores("log_loss").mean()
-    expect(
-        answer.difference,
-        difference,
-        "Those are other runs. Use many_baseline and many_candidate.",
-        (-difference, "The sign is reversed. The baseline goes first."),
+    if answer.margin != 0.01:
+        raise Wrong("Pass margin=0.01.")
+    truth = _forests_compared()
+    if close(answer.difference, -truth.difference):
+        raise Wrong("The sign is reversed. The baseline goes first.")
+    if not close(answer.difference, truth.difference):
+        raise Wrong("The difference is not ours. Check the split, the seeds and the two forests.")
+    if not close(answer.interval, truth.interval) or answer.verdict != truth.verdict:
+        raise Wrong("The interval or the verdict is not ours. Leave compare's other options alone.")
+    return f"The verdict is '{answer.verdict}'. Now set your claim beside the solution's."
+
+
+@cache
+def _forests_compared() -> seedlab.Comparison:
+    X, y = load_digits(return_X_y=True)
+    split = seedlab.freeze_split(X, y, seed=0, sizes=(0.6, 0.2, 0.2))
+    small, large = (
+        seedlab.sweep(RandomForestClassifier(trees), split, seeds=range(12), metrics=["accuracy"])
+        for trees in (10, 15)
     )
-    return f"On log loss, the verdict is '{answer.verdict}'."
-
-
-@exercise
-def exercise_2(answer: Any) -> str:
-    sds, runs = np.array([0.8, 0.7]), 5
-    variance = np.sum(sds**2)
-    expect(
-        answer,
-        np.sqrt(variance / runs),
-        "Expected one number: the square root of the sum of the two squared standard errors.",
-        (np.sqrt(variance), "That is for two single runs. Divide each variance by five."),
-        (sds.sum() / np.sqrt(runs), "That adds the standard errors. Add their squares."),
-        (variance / runs, "That is the variance of the difference. Take its square root."),
-        (np.sqrt(variance / (2 * runs)), "Each mean rests on five runs, not ten."),
-    )
-    return "Now set the gain beside it: an interval reaches at least two of these each way."
-
-
-@exercise
-def exercise_3(answer: Any, first: NDArray, second: NDArray) -> str:
-    def looks(equal_var: bool) -> NDArray:
-        tests = [
-            stats.ttest_ind(second[:, :n], first[:, :n], axis=1, equal_var=equal_var)
-            for n in range(5, 31, 5)
-        ]
-        return np.array([test.pvalue < 0.05 for test in tests])
-
-    significant = looks(equal_var=False)
-    share = significant.any(axis=0).mean()
-    expect(
-        answer,
-        share,
-        "Expected a share between 0 and 1: experiments with p below 0.05 at any of the six looks.",
-        (significant[-1].mean(), "That is the last look alone. Any of the six looks counts."),
-        (significant.mean(), "That is the share of looks. Count experiments."),
-        (significant.sum(axis=0).mean(), "That counts some experiments more than once."),
-        (significant[:-1].any(axis=0).mean(), "That leaves out the look at 30 runs."),
-        (looks(equal_var=True).any(axis=0).mean(), "For Welch's method, pass equal_var=False."),
-        (share * 100, "That is a percentage. Give a share between 0 and 1."),
-    )
-    return "Every one of those claims is a false positive."
+    return seedlab.compare(small, large, over="seeds", margin=0.01)
