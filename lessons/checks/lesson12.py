@@ -1,67 +1,76 @@
+from functools import cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import stats
+from sklearn.datasets import load_digits
+from sklearn.ensemble import RandomForestClassifier
 
 import seedlab
 
-from . import exercise, expect
+from . import Wrong, close, expect
 
 
-@exercise
-def exercise_1(answer: Any) -> str:
-    def around_mean(reach: float) -> tuple[float, float]:
-        return 89.2 - reach, 89.2 + reach
-
-    t, se = stats.t.ppf(0.975, 4), 0.8 / np.sqrt(5)
-    too_short = "That multiplier is too small for five runs. Look up t with stats.t.ppf."
-    expect(
-        answer,
-        around_mean(t * se),
-        "Expected two numbers, low then high: the mean minus and plus t times the SE.",
-        (around_mean(t * 0.8), "That uses the SD. Divide it by the square root of n for the SE."),
-        (around_mean(0.8), "That is the mean ± SD, which describes single runs."),
-        (around_mean(se), "That is the mean ± SE. Multiply the SE by t."),
-        (around_mean(2 * se), too_short),
-        (around_mean(1.96 * se), too_short),
-        (around_mean(stats.t.ppf(0.975, 5) * se), "Look up t with n - 1, not n."),
-        (around_mean(stats.t.ppf(0.95, 4) * se), "Use 0.975: the misses fall on both sides."),
-    )
-    return "That is the t interval for the paper's mean."
-
-
-@exercise
-def exercise_2(answer: Any, pilot: pd.Series) -> str:
+def exercise_1(answer: Any, three: pd.Series) -> str:
     def plan(sd: float, pilot_runs: int | None) -> int:
         return seedlab.seeds_needed(sd=sd, difference=0.02, pilot_runs=pilot_runs)
 
-    n, sd = len(pilot), pilot.std()
+    n, sd = len(three), three.std()
+    as_exact = "That takes the pilot's SD as exact. Pass pilot_runs too."
     expect(
         answer,
-        plan(sd, n),
-        "Expected one whole number. Give seeds_needed the SD of three, the gain and pilot_runs.",
-        (plan(sd, None), "That takes the pilot's SD as exact. Pass pilot_runs too."),
-        (plan(pilot.sem(), n), "That uses the SE. The plan needs the SD of single runs."),
-        (plan(pilot.std(ddof=0), n), "That SD divides by n. Use the sample SD."),
-        (2 * plan(sd, n), "That counts both recipes. Give the seeds for one."),
+        2 * plan(sd, n),
+        "Give seeds_needed the SD of three, the gain and pilot_runs, and count both recipes.",
+        (plan(sd, n), "That is the plan for one recipe. The study trains two."),
+        (plan(sd, None), as_exact),
+        (2 * plan(sd, None), as_exact),
+        (2 * plan(three.sem(), n), "That uses the SE. The plan needs the SD of single runs."),
+        (2 * plan(three.std(ddof=0), n), "That SD divides by n. Use the sample SD."),
     )
     return "That plan allows for how little three runs say about the SD."
 
 
-@exercise
-def exercise_3(answer: Any, studies: pd.DataFrame, truth: float) -> str:
-    errors, n = (studies.mean(axis=1) - truth).abs(), studies.shape[1]
-    t, se = stats.t.ppf(0.975, n - 1), studies.sem(axis=1)
-    share = (errors <= t * se).mean()
+def exercise_2(answer: Any, true_sd: float) -> str:
+    def smallest(seeds: int) -> float:
+        gains = [0.005, 0.01, 0.015, 0.02, 0.025, 0.03]
+        return min(g for g in gains if seedlab.power(sd=true_sd, difference=g, seeds=seeds) >= 0.8)
+
     expect(
         answer,
-        share,
-        "Expected a share between 0 and 1: studies whose mean is within t SE of fragile_mean.",
-        (1 - share, "That is the share that miss. Count the ones that cover."),
-        ((errors <= 2 * se).mean(), "That is the mean ± 2 SE. Use the multiplier t."),
-        ((errors <= stats.t.ppf(0.975, 2) * se).mean(), "That t is for three runs, not five."),
-        ((errors <= t * studies.std(axis=1)).mean(), "That uses each study's SD. Use its SE."),
-        (share * 100, "That is a percentage. Give a share between 0 and 1."),
+        smallest(30),
+        "Find the power for each gain, and take the smallest gain whose power is 0.8 or more.",
+        (smallest(60), "That gain would do with 60 seeds per recipe, but each gets half of them."),
     )
-    return "With collapses like these, the interval falls far short of its promise."
+    return "For the smaller gains in the list, this budget has less than 80% power."
+
+
+@cache
+def _digits_study() -> tuple[int, int, float]:
+    """The plan, the plan that takes the pilot's SD as exact, and the gain."""
+    split = seedlab.freeze_split(*load_digits(return_X_y=True), seed=0, sizes=(0.6, 0.2, 0.2))
+
+    def scores(trees: int, seeds: range) -> pd.Series:
+        forest = RandomForestClassifier(n_estimators=trees)
+        return seedlab.sweep(forest, split, seeds, metrics="accuracy").scores()
+
+    sd = scores(5, range(8)).std()
+    planned = seedlab.seeds_needed(sd=sd, difference=0.02, pilot_runs=8)
+    seeds = range(100, 100 + planned)
+    gain = scores(7, seeds).mean() - scores(5, seeds).mean()
+    return planned, seedlab.seeds_needed(sd=sd, difference=0.02), gain
+
+
+def exercise_3(answer: Any) -> str:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise Wrong("Give a pair: the planned seeds per recipe, then the gain.")
+    planned, incautious, gain = _digits_study()
+    if not close(answer[0], planned):
+        if close(answer[0], incautious):
+            raise Wrong("That plan takes the pilot's SD as exact. Pass pilot_runs too.")
+        raise Wrong("The plan is not right. Check the split, the pilot's seeds and the metric.")
+    expect(
+        answer[1],
+        gain,
+        "The plan is right. For the gain, run both forests on that many seeds, from 100 upwards.",
+        (-gain, "The sign is reversed. Take seven trees minus five."),
+    )
+    return "The plan and the gain are right. Now set your claim beside the one in the solution."

@@ -1,114 +1,104 @@
 import numpy as np
 import pytest
-from scipy import stats
 
+import seedlab
 from lesson_suite import LessonChecks
 
-PAPER = "r = {}; paper_interval = (89.2 - r, 89.2 + r)"
-PLAN = "planned = seedlab.seeds_needed(difference=0.02, {})"
-COVER = "fragile_coverage = ((fragile.mean(axis=1) - fragile_mean).abs() {}).mean()"
+PLAN = "models_to_train = {} * seedlab.seeds_needed(difference=0.02, {})"
 
 
 class TestHowManySeeds(LessonChecks):
-    name = "09-how-many-seeds"
+    name = "12-how-many-seeds"
     wrong_answers = {
         1: [
-            (PAPER.format("stats.t.ppf(0.975, 4) * 0.8"), "uses the SD"),
-            (PAPER.format("2 * 0.8 / 5**0.5"), "too small"),
-            (PAPER.format("stats.t.ppf(0.975, 5) * 0.8 / 5**0.5"), "n - 1"),
-            (PAPER.format("stats.t.ppf(0.95, 4) * 0.8 / 5**0.5"), "both sides"),
-            ("paper_interval = (88.4, 90.0)", "single runs"),
+            (PLAN.format(1, "sd=three.std(), pilot_runs=3"), "one recipe"),
+            (PLAN.format(2, "sd=three.std()"), "as exact"),
+            (PLAN.format(2, "sd=three.sem(), pilot_runs=3"), "uses the SE"),
+            (PLAN.format(2, "sd=true_sd, pilot_runs=3"), "SD of three"),
         ],
-        2: [
-            (PLAN.format("sd=three.std()"), "as exact"),
-            (PLAN.format("sd=three.sem(), pilot_runs=3"), "uses the SE"),
-            (PLAN.format("sd=true_sd, pilot_runs=3"), "SD of three"),
-        ],
+        2: [("smallest_gain = 0.015", "half of them"), ("smallest_gain = 0.03", "smallest gain")],
         3: [
-            (COVER.format("<= 2 * fragile.sem(axis=1)"), "multiplier t"),
-            (COVER.format("<= t * fragile.sem(axis=1)"), "three runs"),
-            (COVER.format("> stats.t.ppf(0.975, 4) * fragile.sem(axis=1)"), "that miss"),
+            ("digits_answer = 0.03", "Give a pair"),
+            ("digits_answer = (5, 0.03)", "plan is not right"),
+            ("digits_answer = (checks.lesson12._digits_study()[1], 0.03)", "as exact"),
+            ("n, _, g = checks.lesson12._digits_study(); digits_answer = (n, -g)", "reversed"),
         ],
     }
 
-    def test_means_scatter_by_the_standard_error(self, lesson):
-        np.testing.assert_allclose(lesson.scatter.iloc[:, 0], lesson.scatter.iloc[:, 1], rtol=0.05)
+    def test_most_teams_miss_the_gain(self, lesson):
+        assert sum(team.verdict == "inconclusive" for team in lesson.teams) > 5
 
-    def test_the_interval_by_hand_is_seedlabs(self, lesson):
-        assert lesson.seedlab.mean_interval(lesson.three) == pytest.approx(
-            (lesson.low, lesson.high)
-        )
-        summary = lesson.seedlab.summarize(lesson.twelve.select(seeds=lesson.SEEDS[:3]))
-        assert tuple(summary.iloc[0][["ci_low", "ci_high"]]) == pytest.approx(
-            (lesson.low, lesson.high)
-        )
+    def test_with_these_seeds_the_teams_that_miss_it_reach_zero(self, as_printed):
+        assert all((t.interval.low < 0) == (t.verdict != "better") for t in as_printed.teams)
 
-    def test_with_these_seeds_three_runs_cannot_rule_out_guessing(self, as_printed):
-        assert as_printed.low < 0.5
-
-    def test_two_standard_errors_miss_one_in_five_and_t_keeps_its_promise(self, lesson):
-        assert lesson.coverage.loc[3, "± 2 SE"] == pytest.approx(0.8, abs=0.04)
-        np.testing.assert_allclose(lesson.coverage["± t SE"], 0.95, atol=0.02)
-
-    def test_the_figure_shows_more_misses_on_the_left(self, as_printed):
-        errors = (as_printed.means - as_printed.true_mean).abs()
-        assert (errors > 2 * as_printed.ses).sum() > as_printed.missed.sum()
-
-    def test_two_teams_can_find_spreads_ten_times_apart(self, lesson):
-        assert 10 < lesson.erratic / lesson.steady < 16
+    @pytest.mark.parametrize("n", [3, 5, 12])
+    def test_the_test_by_hand_is_the_one_that_compare_makes(self, lesson, n):
+        old, new = lesson.real_old[:100, :n], lesson.real_new[:100, :n]
+        pairs = zip(map(lesson.as_runs, old), map(lesson.as_runs, new), strict=True)
+        verdicts = [seedlab.compare(*pair).verdict == "better" for pair in pairs]
+        assert any(verdicts) and verdicts == lesson.is_better(old, new).tolist()
 
     def test_five_seeds_usually_miss_a_gain_of_one_sd(self, lesson):
-        assert lesson.power.loc[5, "simulated"] == pytest.approx(0.3, abs=0.05)
-        np.testing.assert_allclose(lesson.power["simulated"], lesson.power["seedlab"], atol=0.035)
+        power = lesson.power
+        assert power.loc[5, "both parts"] == pytest.approx(0.2, abs=0.05)
+        np.testing.assert_allclose(power["both parts"], power["seedlab"], atol=0.04)
 
-    def test_halving_the_gain_needs_up_to_four_times_the_seeds(self, lesson):
-        needed = [lesson.seedlab.seeds_needed(sd=1, difference=gain) for gain in (2, 1, 0.5)]
-        assert needed == [6, 17, 64]
+    def test_two_hurdles_cost_a_little_power(self, lesson):
+        cost = lesson.power["Welch alone"] - lesson.power["both parts"]
+        assert 0.02 < cost.max() < 0.08
 
-    def test_most_studies_of_twelve_see_no_collapse(self, lesson):
-        assert lesson.collapse_rate > 0
-        assert (1 - lesson.collapse_rate) ** 12 > 0.6
+    def test_five_seeds_need_a_gain_of_over_two_sds(self, lesson):
+        assert lesson.needed[3] <= 5 < lesson.needed[2]
 
-    def test_two_moons_row_noise_dwarfs_its_seed_sd(self, lesson):
-        assert lesson.other_rows.std() == pytest.approx(lesson.row_se, rel=0.05)
-        assert lesson.row_se > 3 * lesson.accuracy.std()
+    def test_the_rule_of_thumb_holds_for_modest_gains(self, lesson):
+        for sds in [1, 0.5, 0.25]:
+            assert lesson.needed[sds] == pytest.approx(18 / sds**2, rel=0.07)
+            assert sds == 1 or 3.5 < lesson.needed[sds] / lesson.needed[2 * sds] < 4
 
-    def test_at_twelve_seeds_the_rows_matter_more(self, lesson):
-        assert len(lesson.rows) == len(lesson.split.validation.y)
-        assert lesson.row_noise > 1.5 * lesson.true_sd / np.sqrt(12)
-
-    def test_the_fresh_score_lies_well_above_the_interval_over_seeds(self, lesson):
-        low, high = lesson.seedlab.mean_interval(lesson.population)
-        assert lesson.fresh_scores.mean() > high + (high - low)
-
-    def test_the_best_of_twelve_keeps_some_of_its_lead(self, lesson):
-        assert 0.3 < lesson.real / lesson.apparent < 0.7
-        np.testing.assert_allclose(lesson.leads.loc[12], [lesson.apparent, lesson.real], atol=0.001)
-
-    def test_the_curse_grows_while_the_real_lead_levels_off(self, lesson):
-        picked, fresh = lesson.leads["rows that picked it"], lesson.leads["fresh rows"]
-        assert (picked - fresh).is_monotonic_increasing
-        assert fresh[100] - fresh[12] < fresh[12] / 3
-
-    def test_validation_finds_poor_runs_better_than_it_orders_good_ones(self, lesson):
-        correlation = lesson.agreement.correlation
-        assert lesson.validation_ranks.corr(lesson.test_ranks) == pytest.approx(correlation)
-        assert correlation > 0.5
-        assert lesson.among_better < correlation - 0.2
-
-    def test_the_peak_test_score_flatters(self, lesson):
-        chosen = lesson.seedlab.at_best_epoch(lesson.log, lesson.chosen_by)
-        np.testing.assert_allclose(chosen.scores(lesson.reported), lesson.fair)
-        assert lesson.peak.mean() > lesson.fair.mean() + 0.003
+    def test_with_these_seeds_the_pilots_disagree_widely(self, as_printed):
+        assert as_printed.pilots["plan"].max() > 3 * as_printed.pilots["plan"].min()
 
     def test_a_pilots_sd_is_too_low_more_often_than_not(self, lesson):
-        assert (lesson.draw_studies(3).std(axis=1) < lesson.true_sd).mean() > 0.55
+        assert lesson.too_low > 0.55
 
-    def test_frequent_collapses_break_the_t_interval(self, lesson):
-        errors = lesson.fragile.mean(axis=1) - lesson.fragile_mean
-        missed = errors.abs() > stats.t.ppf(0.975, 4) * lesson.fragile.sem(axis=1)
-        assert missed.mean() > 0.25
-        assert (errors[missed] > 0).mean() > 0.95
+    def test_a_cautious_plan_falls_short_in_one_pilot_out_of_five(self, lesson):
+        plans = [seedlab.seeds_needed(sd=1, difference=0.01, pilot_runs=n) for n in (3, None)]
+        raised = lesson.old[:, :3].std(axis=1, ddof=1) * np.sqrt(plans[0] / plans[1])
+        assert (raised < lesson.true_sd).mean() == pytest.approx(0.2, abs=0.04)
 
-    def test_our_usual_twelve_only_just_clear_the_line_for_a_collapse(self, as_printed):
-        assert 0.52 < as_printed.twelve.scores().min() < 0.522
+    def test_seeds_cannot_make_up_for_rows(self, lesson):
+        seeds_only, few_rows, many_rows = (lesson.reach[name] for name in lesson.reach)
+        assert seeds_only[80] / seeds_only[20] == pytest.approx(0.5, abs=0.15)
+        assert few_rows[80] > 0.8 * few_rows[20]
+        assert many_rows[80] < few_rows[80] / 2
+
+    def test_with_these_seeds_some_p_values_dip_and_climb_back(self, as_printed):
+        assert (as_printed.paths.loc[30, as_printed.dips] > 0.05).sum() >= 2
+
+    def test_each_look_keeps_its_promise_but_six_do_not(self, lesson):
+        assert lesson.fooled["at this look"].max() < 0.06
+        assert lesson.fooled["at any look so far"][30] > 0.11
+
+    def test_trying_again_roughly_doubles_the_false_positives(self, lesson):
+        assert lesson.by_welch.any(axis=0).mean() == pytest.approx(0.1, abs=0.02)
+        assert lesson.by_both.any(axis=0).mean() > max(0.06, 1.6 * lesson.by_both[0].mean())
+
+    def test_the_bars_start_very_high_and_end_near_the_usual_one(self, lesson):
+        thresholds = list(lesson.declared.values())
+        assert thresholds == sorted(thresholds)
+        assert thresholds[0] < 1e-5 and 0.035 < thresholds[-1] < 0.05
+
+    def test_declared_looks_are_fair_and_save_seeds(self, lesson):
+        once, _, declared = (row for _, row in lesson.habits.iterrows())
+        assert declared["false positives"] < 0.06
+        assert declared["power"] > once["power"] - 0.02
+        assert declared["seeds used"] < 23
+
+    def test_studies_that_stop_early_overstate_the_gain(self, lesson):
+        old, new = lesson.real_old[:, :15], lesson.real_new[:, :15]
+        stopped = lesson.is_better(old, new, lesson.declared[15])
+        assert (new - old)[stopped].mean() > 1.15 * lesson.true_sd
+
+    def test_seven_trees_beat_five_on_the_digits(self, as_printed):
+        study = as_printed.solutions[2]["study"]
+        assert (study.verdict, study.over) == ("better", "seeds and rows")
