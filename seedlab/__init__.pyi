@@ -43,6 +43,7 @@ from .evidence.records import read_records as read_records
 from .evidence.records import record as record
 from .evidence.repeating import repeat as repeat
 from .evidence.reports import render_report as render_report
+from .evidence.reports import report as report
 from .evidence.verification import Verification as Verification
 from .evidence.verification import compare_bundles as compare_bundles
 from .evidence.verification import load_bundle as load_bundle

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seedlab.runs.predictions import Predictions
 from seedlab.runs.remarks import Remark, with_remarks
 from seedlab.runs.runs import Runs, check_runs
-from seedlab.runs.wording import Result, number
+from seedlab.runs.wording import Result, significant
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -37,22 +37,24 @@ class Disagreement(Result):
     remarks: list[Remark]
 
     @property
-    def sentence(self) -> str:
-        text = (
-            f"{self.changed:,} of {len(self.rows):,} rows change label across {self.n_runs:,} "
-            f"runs. Two runs disagree on {self.pairwise:.1%} of rows, on average."
-        )
+    def finding(self) -> str:
+        changed = f"{self.changed:,} of {len(self.rows):,} rows change"
         if "truth" not in self.rows:
-            text = (
-                f"{self.changed:,} of {len(self.rows):,} rows change score across "
-                f"{self.n_runs:,} runs."
-            )
-        elif self.classes is None:
-            text = (
+            return f"{changed} score across {self.n_runs:,} runs."
+        if self.classes is None:
+            typical, widest = (significant(x) for x in self.rows["range"].agg(["median", "max"]))
+            return (
                 f"Across {self.n_runs:,} runs, a typical row's highest and lowest predictions "
-                f"are {number(self.rows['range'].median())} apart."
+                f"are {typical} apart, and the least stable row's {widest}."
             )
-        return with_remarks(text, self.remarks)
+        return (
+            f"{changed} label across {self.n_runs:,} runs. "
+            f"Two runs disagree on {self.pairwise:.1%} of rows, on average."
+        )
+
+    @property
+    def sentence(self) -> str:
+        return with_remarks(self.finding, self.remarks)
 
     def _layout(self) -> tuple[str, pd.DataFrame]:
         return f"{self.sentence} The least stable rows:", self.rows.head(8)

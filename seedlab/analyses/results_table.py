@@ -132,8 +132,10 @@ def _across_data_sets(means: pd.DataFrame, ranks: pd.Series) -> dict[Any, float]
 
 
 def _remarks(cells: Cells, metric: str) -> list[Remark]:
-    return [
-        Remark(remark.kind, f"{name} on {data}: {remark}")
-        for (name, data), runs in cells.items()
-        for remark in [*runs.remarks, *far_run_remarks(runs, metric)]
-    ]
+    """A remark that holds for every cell, such as on the file that they came from, is made once."""
+    each = {cell: [*runs.remarks, *far_run_remarks(runs, metric)] for cell, runs in cells.items()}
+    everywhere = set.intersection(*map(set, each.values()))
+    remarks = sorted(everywhere, key=str)
+    for (name, data), own in each.items():
+        remarks += [Remark(r.kind, f"{name} on {data}: {r}") for r in own if r not in everywhere]
+    return remarks

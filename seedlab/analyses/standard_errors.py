@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seedlab.analyses.intervals import sample_variance
+from seedlab.analyses.intervals import Interval, sample_variance, t_interval
 from seedlab.analyses.variance import mean_squares
+from seedlab.runs.directions import bounds
 from seedlab.runs.metrics import Metric
 from seedlab.runs.predictions import Predictions
 
@@ -40,8 +41,7 @@ def row_terms(
     n_units = units.max() + 1
     if n_units < 2:
         raise ValueError("One row or group cannot show how rows vary; add more, or compare seeds.")
-    shares = np.bincount(units, metric.weights(old))
-    df = max(1 / (shares**2).sum() - 1, 0.5)  # a few large units count for less than their number
+    df = _degrees_of_freedom(metric, old, units)
     if metric.per_row is None:  # this counts some noise twice, so it errs wide
         vary_rows = _resampled if n_units == len(units) else _leaving_groups_out
         return [(vary_rows(metric, old, new, units), df)]
@@ -54,6 +54,21 @@ def row_terms(
         noise_of_one_run_on_one_unit = mean_squares(table)[0][2]
         terms.append((-noise_of_one_run_on_one_unit / table.size, (len(table) - 1) * df))
     return terms if sum(variance for variance, _ in terms) > 0 else []
+
+
+def interval_over_rows(metric: Metric, stored: Predictions) -> Interval:
+    """For these very models, on new rows. The metric must be a mean over rows."""
+    units = independent_units(stored)
+    variance = sample_variance(_influence(metric, stored, units).mean(axis=0)) / (units.max() + 1)
+    scores = metric.score(stored)
+    low, high = t_interval(scores.mean(), variance, _degrees_of_freedom(metric, stored, units))
+    return Interval(*np.clip([low, high], *bounds(metric.name, scores)))
+
+
+def _degrees_of_freedom(metric: Metric, rows: Predictions, units: NDArray) -> float:
+    """A few large units count for less than their number."""
+    shares = np.bincount(units, metric.weights(rows))
+    return max(1 / (shares**2).sum() - 1, 0.5)
 
 
 def independent_units(rows: Predictions) -> NDArray:

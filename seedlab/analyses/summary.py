@@ -5,12 +5,13 @@ from html import escape
 import numpy as np
 import pandas as pd
 
-from seedlab.analyses import intervals
+from seedlab.analyses import intervals, standard_errors
 from seedlab.analyses.far_runs import far_run_remarks
 from seedlab.analyses.intervals import NO_INTERVAL, Interval, sample_variance
 from seedlab.runs.directions import bounds
 from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs, check_runs
+from seedlab.runs.wording import number
 
 COLUMNS = ["n", "failed", "min", "median", "mean", "max", "std", "ci_low", "ci_high"]
 
@@ -23,13 +24,11 @@ class Summary(pd.DataFrame):
         return Summary
 
     def __repr__(self) -> str:
-        with pd.option_context("display.precision", 4):
-            return "\n".join([self.to_string(), *self.attrs.get("notes", [])])
+        return "\n".join([self.to_string(float_format=number), *self.attrs.get("notes", [])])
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.attrs.get("notes", []))
-        with pd.option_context("display.precision", 4):
-            return self.to_html() + notes
+        return self.to_html(float_format=number) + notes
 
 
 def summarize(runs: Runs, *, holdout_ratio: float | None = None) -> pd.DataFrame:
@@ -48,9 +47,9 @@ def summarize(runs: Runs, *, holdout_ratio: float | None = None) -> pd.DataFrame
     >>> import seedlab
     >>> published = seedlab.load_published("import-review")
     >>> summary = summarize(Runs.from_frame(published, metrics=["balanced_accuracy"]))
-    >>> summary[["n", "min", "mean", "max", "std"]].round(3)
+    >>> summary[["n", "min", "mean", "max", "std"]]
                         n    min   mean    max    std
-    balanced_accuracy  12  0.505  0.561  0.608  0.036
+    balanced_accuracy  12 0.5050 0.5608 0.6080 0.0361
     Up to 22% of all runs could be worse than the worst seen here.
     """
     check_runs(runs)
@@ -90,7 +89,7 @@ def _typical_run(runs: Runs, metric: str, holdout_ratio: float | None) -> Interv
         return NO_INTERVAL
     independent = scores if runs.n_splits == 1 else runs.scores(metric).groupby("split").median()
     ends = [*by_formula, *intervals.median_interval(independent), np.median(scores)]
-    lowest, highest = bounds(runs.metric(metric).formula or metric, scores)
+    lowest, highest = bounds(metric, scores)
     return Interval(max(np.nanmin(ends), lowest), min(np.nanmax(ends), highest))
 
 
@@ -108,7 +107,12 @@ def summary_remarks(runs: Runs, holdout_ratio: float | None = None) -> list[Rema
         if sample_variance(runs.values(name)) == 0:
             cautions.append(f"All {name} scores are tied, so they get no interval.")
     if runs.ok.sum() < 2:
-        cautions.append("An interval needs at least two finished runs.")
+        cautions.append("An interval over seeds needs at least two finished runs.")
+        if runs.ok.any() and len(runs.predictions) == 1 and runs.metric().per_row:
+            rows = standard_errors.interval_over_rows(runs.metric(), runs.predicted())
+            cautions.append(
+                f"The 95% interval for its {runs.metric().name} on new rows is {rows!r}."
+            )
     elif runs.n_splits > 1 and (holdout_ratio or runs.holdout_ratio):
         cautions.append("The interval is over splits, and approximate.")
     elif runs.n_splits > 1:

@@ -194,7 +194,7 @@ class Comparison(Result):
             if self.higher_is_better is None:
                 return (
                     "inconclusive",
-                    "the scores differ, but nobody said whether higher is better.",
+                    "the scores differ; say which way is better, with `higher_is_better`.",
                 )
             if not lead.ranks_exceed(0, alpha):
                 return "inconclusive", (

@@ -1,27 +1,25 @@
 """The seedlab command. Only this folder knows how a flag is spelt."""
 
-import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 
-from seedlab.cli.options import parser, with_flags
+from seedlab.cli.options import parser
+from seedlab.cli.output import show
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = vars(parser().parse_args(arguments))
-    from seedlab.cli import commands  # only now, so that --help is instant
-
+    name = options.pop("command")
+    kind = "score" if name in ("summarize", "compare", "gate", "table") else "bundle"
+    command = getattr(import_module(f"seedlab.cli.{kind}_commands"), name)  # slow, so only now
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _complain(f"Warning: {message}")
-            return getattr(commands, options.pop("command"))(**options)
+            warnings.showwarning = lambda message, *_, **__: show(f"Warning: {message}", aside=True)
+            return command(**options)
     except (ValueError, OSError) as error:
-        _complain(f"seedlab: {error}")
+        show(f"seedlab: {error}", aside=True)
         return 2
     except KeyboardInterrupt:
-        _complain("seedlab: interrupted. Run the same command to carry on.")
+        show("seedlab: interrupted. Run the same command to carry on.", aside=True)
         return 130
-
-
-def _complain(text: str) -> None:
-    print(with_flags(text), file=sys.stderr)

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -13,41 +13,26 @@ from seedlab.analyses.summary import summarize
 from seedlab.analyses.variance import variance_components
 from seedlab.evidence.bundles import read_bundle
 from seedlab.evidence.capsules import MOST_FITS, parse_capsule
-from seedlab.evidence.experiments import prepare
-from seedlab.evidence.findings import findings, first_split
+from seedlab.evidence.experiments import Experiment, prepare
+from seedlab.evidence.findings import first_split
+from seedlab.evidence.headline import Headline, guessing, headline, weight_of_one_row
+from seedlab.evidence.ready_models import ready_recipe
 from seedlab.evidence.repeating import write_bundle
+from seedlab.evidence.reports import is_full_grid
 from seedlab.evidence.storage import as_json, sha256
+from seedlab.evidence.table_cautions import CERTAIN, class_counts
 from seedlab.evidence.verification import Verification
 from seedlab.reading.columns import read_labelled_rows, role, target_values
 from seedlab.reading.sheets import Sheet
+from seedlab.runs.metrics import default_metrics
 from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs
 from seedlab.runs.table_checks import holds_classes
-from seedlab.runs.wording import Result, count, listing, number, suggest
+from seedlab.runs.wording import Result, count, listing
 
-_NETWORK = {
-    "hidden_layer_sizes": [64],
-    "learning_rate_init": 0.01,
-    "batch_size": 64,
-    "early_stopping": True,
-    "validation_fraction": 0.2,
-    "n_iter_no_change": 15,
-}
-_BOOSTING = {"max_features": 0.5, "min_samples_leaf": 10, "learning_rate": 0.05}
-# Per ready model: the estimator and its settings for classification, then for regression.
-READY: dict[str, list[tuple[str, dict[str, Any]]]] = {
-    "forest": [
-        ("RandomForestClassifier", {"n_estimators": 60, "min_samples_leaf": 2}),
-        ("RandomForestRegressor", {"n_estimators": 60, "min_samples_leaf": 3, "max_features": 0.5}),
-    ],
-    "network": [("Network", _NETWORK), ("MLPRegressor", _NETWORK)],
-    "boosting": [
-        ("HistGradientBoostingClassifier", _BOOSTING),
-        ("HistGradientBoostingRegressor", _BOOSTING),
-    ],
-    "linear": [("LogisticRegression", {"max_iter": 1000}), ("Ridge", {})],
-}
-_ROWS_PER_TREE = 10_000  # keeps a forest's time in step with a large table
+Names = Sequence[str]
+_FEATURES = ("number", "category")
+_SIZES = [0.6, 0.2, 0.2]
 _UNUSED = {
     "identifier": "identifier, not used",
     "date": "date, not used (see `time`)",
@@ -62,6 +47,7 @@ class Audit(Result):
     runs: Runs
     columns: dict[str, str]
     guess: dict[str, float]
+    headline: Headline
     verification: Verification
     report: Path
 
@@ -74,26 +60,23 @@ class Audit(Result):
     def sentence(self) -> str:
         runs, split = self.runs, self.runs.splits[0]
         by_role = pd.Series(list(self.columns)).groupby(list(self.columns.values()), sort=False)
-        summary = summarize(replace(runs, carried_remarks=())).drop(columns="median")
-        summary["chance"] = pd.Series(self.guess, dtype=float)
+        summary = summarize(runs).drop(columns="mean")
+        summary["guess"] = pd.Series(self.guess, dtype=float)
         lines = [
             *(f"{role}: {listing(list(names), 100)}" for role, names in by_role),
-            *map(str, runs.carried_remarks),
             f"\n{split.train:,} training, {split.validation:,} validation and {split.test:,} test "
             f"rows ({split.method}). {count(len(runs), 'run')}, scored on the {runs.part} rows.\n",
             f"{summary}\n",
+            self.headline.quote,
+            self.headline.against_a_guess,
         ]
-        metric, scores = runs.metric(), runs.scores()
-        if (scores.mean() - self.guess[metric.name]) * (1 if metric.higher_is_better else -1) <= 0:
-            lines.append(
-                f"No better than a constant guess, which scores {number(self.guess[metric.name])}."
-            )
-        if len(first_split(runs).finished) > 1:
-            lines.append(replace(disagreement(first_split(runs)), remarks=[]).sentence)
-            if runs.n_splits > 1 and not runs.failed:
-                lines.append(variance_components(runs).sentence)
-        failure = [] if self.verification else [self.verification.sentence]
-        return "\n".join([*lines, *failure, f"Report: {self.report.as_posix()}"])
+        if first_split(runs).ok.sum() > 1:
+            lines.append(disagreement(first_split(runs)).finding)
+        if is_full_grid(runs):
+            lines.append(variance_components(runs).sentence)
+        if not self.verification:
+            lines.append(self.verification.sentence)
+        return "\n".join([*filter(None, lines), f"Report: {self.report.as_posix()}"])
 
 
 def audit(
@@ -103,14 +86,16 @@ def audit(
     *,
     model: str = "forest",
     seeds: int | Sequence[int] = 10,
-    metrics: Sequence[str] = (),
+    metrics: Names = (),
     task: str | None = None,
+    id: str | None = None,
     group: str | None = None,
     group_cut: str | None = None,
     time: str | None = None,
-    drop: Sequence[str] = (),
-    numbers: Sequence[str] = (),
-    categories: Sequence[str] = (),
+    drop: Names = (),
+    numbers: Names = (),
+    categories: Names = (),
+    spellings: str | None = None,
     splits: int = 1,
     test: bool = False,
 ) -> Audit:
@@ -119,41 +104,31 @@ def audit(
     The options are those of ``seedlab audit``, which the command-line page describes. ``seeds``
     is how many to use, or a list of them.
     """
-    if model not in READY:
-        raise ValueError(f"There is no ready model {model!r}; {suggest(model, READY)}")
     if task not in (None, "classification", "regression"):
         raise ValueError(f"task is {task!r}; choose 'classification' or 'regression'.")
-    n_seeds = seeds if isinstance(seeds, int) else len(seeds)
-    if not 4 <= 2 * n_seeds * splits <= MOST_FITS or n_seeds < 2:
+    seeds = range(seeds) if isinstance(seeds, int) else seeds
+    if len(seeds) < 2 or not 0 < 2 * len(seeds) * splits <= MOST_FITS:
         raise ValueError(
             f"An audit needs 2 seeds or more, and at most {MOST_FITS // 2:,} seeds × splits."
         )
-    sheet, _ = read_labelled_rows(data, target)
-    target, group, time = (
-        sheet.column(target),
-        group and sheet.column(group),
-        time and sheet.column(time),
-    )
-    classify = (
-        holds_classes(target_values(sheet, target)) if task is None else task == "classification"
-    )
+    sheet = read_labelled_rows(data, target)
+    target = sheet.column(target)
+    id, group, time = (name and sheet.column(name) for name in (id, group, time))
+    classify = task == "classification"
+    if task is None:
+        classify = holds_classes(target_values(sheet, target, spellings))
     given = {sheet.column(name): "category" for name in _names(categories)}
     given |= {sheet.column(name): "number" for name in _names(numbers)}
     given |= {sheet.column(name): "dropped" for name in _names(drop)}
-    given |= {name: use for name, use in [(group, "group"), (time, "time")] if name}
+    given |= {name: use for name, use in [(id, "id"), (group, "group"), (time, "time")] if name}
     given[target] = "target (classification)" if classify else "target (regression)"
     roles = {name: given.get(name) or role(sheet, name) for name in sheet.cells}
 
     def having(*wanted: str) -> list[str]:
         return [name for name, found in roles.items() if found in wanted]
 
-    if not having("number", "category"):
+    if not having(*_FEATURES):
         raise ValueError(f"{sheet.name} has no column left to learn from; their roles are {roles}.")
-    naming = [name for name in having("identifier", "group", "time") if sheet.cells[name].is_unique]
-    estimator, settings = READY[model][0 if classify else 1]
-    if model == "forest" and 0.6 * len(sheet.cells) > 2 * _ROWS_PER_TREE:
-        settings = settings | {"max_samples": _ROWS_PER_TREE}
-    usual = ["balanced_accuracy", "log_loss"] if classify else ["mean_absolute_error", "r2"]
     capsule = {
         "format_version": 2,
         "question": f"How much does the seed change a {model} model of {target}?",
@@ -161,64 +136,84 @@ def audit(
             "file": _relative(Path(data), Path(output)),
             "sha256": sha256(Path(data)),
             "target": target,
-            "id": naming[0] if naming else None,
+            "id": id,
             "numbers": having("number"),
             "categories": having("category"),
+            "spellings": spellings,
         },
         "split": {
             "seed": 0,
-            "sizes": [0.6, 0.2, 0.2],
+            "sizes": _SIZES,
             "repeats": splits,
             "group": group,
             "group_cut": group_cut,
             "time": time,
+            "copies_by": _describing_columns(sheet, roles),
             "score_on": "test" if test else "validation",
         },
-        "recipe": {"model": estimator, "settings": settings},
-        "seeds": list(range(seeds) if isinstance(seeds, int) else seeds),
-        "metrics": _names(metrics) or usual,
+        "recipe": ready_recipe(model, classify, _SIZES[0] * len(sheet.cells)),
+        "seeds": list(seeds),
+        "metrics": _names(metrics) or default_metrics(classify, has_probabilities=True),
         "criterion": None,
         "supported_claims": [
             "How much this recipe's scores and predictions vary between seeds, on these rows."
         ],
         "unsupported_claims": ["That this recipe is the best for the task, or fit to deploy."],
-        "limitations": [
-            "The settings were not tuned, and nothing here checks the features for leakage.",
-        ],
-        "max_fits": 2 * n_seeds * splits,
+        "limitations": ["The settings were not tuned, and most kinds of leak would go unnoticed."],
+        "max_fits": 2 * len(seeds) * splits,
     }
     text = as_json(capsule)
     experiment = prepare(parse_capsule(text), Path(data))
-    cautions = _cautions(sheet, having("number", "category"), having("identifier"), bool(group))
-    experiment.remarks.extend(Remark("caution", text) for text in cautions)
+    _refuse_if_meaningless(experiment, vouched_for=[*given, *(having(*_FEATURES) if group else [])])
+    for name in [] if group else having("identifier"):
+        if sheet.cells[name].dropna().duplicated().any():
+            advice = f"{name!r} repeats. If its rows belong together, pass it as `group`."
+            experiment.remarks.append(Remark("caution", advice))
+
     verification = write_bundle(text, experiment, Path(output))
     bundle = read_bundle(Path(output))
-    columns = {name: _UNUSED.get(found, found) for name, found in roles.items()}
-    columns |= {
-        name: "identifier, names the rows" for name in naming[:1] if roles[name] == "identifier"
-    }
+    guess = guessing(bundle.runs, bundle.guesses)
+    assert guess is not None
     return Audit(
         bundle.runs,
-        columns,
-        findings(bundle)["chance"],
+        {name: _UNUSED.get(found, found) for name, found in roles.items()},
+        guess.table[list(guess.metrics)].mean().to_dict(),
+        headline(bundle.runs, guess),
         verification,
         Path(output) / "report.html",
     )
 
 
-def _cautions(
-    sheet: Sheet, features: list[str], identifiers: list[str], grouped: bool
-) -> list[str]:
-    notes = []
-    if missing := sheet.cells[features].isna().sum().sum():
-        notes.append(f"{count(missing, 'missing cell')}, handled inside the pipeline.")
-    repeating = [name for name in identifiers if sheet.cells[name].dropna().duplicated().any()]
-    if repeating and not grouped:
-        notes.append(f"{repeating[0]!r} repeats. If its rows belong together, pass it as `group`.")
-    return notes
+def _describing_columns(sheet: Sheet, roles: dict[str, str]) -> list[str]:
+    """Dropped features count too, so that dropping one leaves the split as it was."""
+    names = []
+    for name, found in roles.items():
+        with suppress(ValueError):  # a column may have been dropped because it is unreadable
+            if (role(sheet, name) if found == "dropped" else found) in _FEATURES:
+                names.append(name)
+    return names
 
 
-def _names(names: Sequence[str]) -> list[str]:
+def _refuse_if_meaningless(experiment: Experiment, vouched_for: list[str]) -> None:
+    for name, strength in experiment.identifying.items():
+        if strength >= CERTAIN and name not in vouched_for:
+            raise ValueError(
+                f"{name!r} tells rows or people apart, and predicts the target on its own. Pass it "
+                "as `drop` if it is an identifier or a leak, as `group` if it names people, or as "
+                "`numbers` or `categories` if it is a real feature."
+            )
+    split, classify = experiment.splits[0], experiment.classes is not None
+    scored = getattr(split, experiment.capsule.split.score_on).y
+    if weight_of_one_row(scored, classify) >= 0.25:
+        y = pd.concat([split.train.y, split.validation.y, split.test.y])
+        counts = f" {class_counts(y, scored)}" if classify else ""
+        raise ValueError(
+            f"Too few rows for a score: {count(len(scored), 'row')} would be scored.{counts} "
+            "Add rows, or merge the rarest classes."
+        )
+
+
+def _names(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
 
 

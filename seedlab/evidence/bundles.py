@@ -27,6 +27,7 @@ class Bundle:
     capsule: Capsule
     trials: list[Runs]
     guesses: list[Any]  # per split, the constant guess: the training rows' class shares, or mean
+    time: str
     format_version: int = FORMAT_VERSION
 
     @property
@@ -98,7 +99,8 @@ def read_bundle(folder: Path) -> Bundle:
             carried_remarks=tuple(Remark(**remark) for remark in design.get("remarks", [])),
         )
         trials.append(runs)
-    return Bundle(capsule, trials, design["chance"], _json(folder / MANIFEST)["format_version"])
+    version = _json(folder / MANIFEST)["format_version"]
+    return Bundle(capsule, trials, design["chance"], record["time"], version)
 
 
 def _json(path: Path) -> Any:

@@ -33,6 +33,7 @@ class Data(Section):
     id: Text | None = None
     numbers: list[Text] = []
     categories: list[Text] = []
+    spellings: Literal["same", "different"] | None = None
 
 
 class Division(Section):
@@ -42,6 +43,7 @@ class Division(Section):
     group: Text | None = None
     group_cut: Text | None = None
     time: Text | None = None
+    copies_by: list[Text] = []
     score_on: Literal["validation", "test"] = "validation"
 
 

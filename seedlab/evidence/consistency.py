@@ -57,12 +57,6 @@ def _labels_follow(stored: Predictions) -> bool:
     return np.allclose(chosen, probabilities.max(axis=2)) and np.allclose(probabilities.sum(2), 1)
 
 
-def stated_numbers(bundle: Bundle, found: dict[str, Any]) -> dict[str, Any]:
-    """The figures that the report must show, by the key that each carries there."""
-    runs = bundle.runs.table[bundle.capsule.metrics].to_dict("index")
-    return flatten(found | {"run": runs})
-
-
 def _reads_as(text: str, value: Any) -> bool:
     """Whether a figure in the report is the value, rounded to however many digits it shows."""
     if isinstance(value, bool):
@@ -100,28 +94,36 @@ def _contradictions(bundle: Bundle, stored: dict[str, Any]) -> Iterator[str]:
 
 def stated_problems(folder: Path, bundle: Bundle) -> Iterator[str]:
     found = findings(bundle)
-    numbers = stated_numbers(bundle, found)
     record = json.loads((folder / "record.json").read_bytes())
-    for name, stated, truth in [
-        ("findings.json", json.loads((folder / "findings.json").read_bytes()), found),
-        ("record.json", record, {"results": found["summary"], "seeds": bundle.capsule.seeds}),
-    ]:
-        stated = flatten(stated)
-        for key, value in flatten(truth).items():
-            close = isinstance(value, float) and np.isclose(
-                stated.get(key) or 0, value, 1e-9, 1e-12
-            )
-            if not close and stated.get(key) != value:
-                yield f"{name}: {key} is {stated.get(key)}, but the runs give {value}."
+    yield from _misstated(
+        "findings.json", json.loads((folder / "findings.json").read_bytes()), found
+    )
+    yield from _misstated(
+        "record.json", record, {"results": found["summary"], "seeds": bundle.capsule.seeds}
+    )
     yield from _contradictions(bundle, record)
-    page, criterion = (folder / "report.html").read_text("utf-8"), bundle.capsule.criterion
+    yield from _report_problems((folder / "report.html").read_text("utf-8"), bundle, found)
+
+
+def _misstated(file: str, stated: dict[str, Any], truth: dict[str, Any]) -> Iterator[str]:
+    stated = flatten(stated)
+    for key, value in flatten(truth).items():
+        close = isinstance(value, float) and np.isclose(stated.get(key) or 0, value, 1e-9, 1e-12)
+        if not close and stated.get(key) != value:
+            yield f"{file}: {key} is {stated.get(key)}, but the runs give {value}."
+
+
+def _report_problems(page: str, bundle: Bundle, found: dict[str, Any]) -> Iterator[str]:
     admissions = [f"{claim} <b>No</b>" for claim in _NOT_SHOWN_BY_A_BUNDLE]
-    if criterion:
-        admissions.append(f"<b>{criterion.fixed}</b>")
+    if bundle.capsule.criterion:
+        admissions.append(f"<b>{bundle.capsule.criterion.fixed}</b>")
     if not all(text in page for text in admissions):
         yield "report.html claims stronger evidence than the bundle holds."
+    runs = bundle.runs.table[bundle.capsule.metrics].to_dict("index")
+    numbers = flatten(found | {"run": runs})
     shown = re.findall(r'<data value="([^"]*)">([^<]*)</data>', page)
     wrong = {key for key, text in shown if key not in numbers or not _reads_as(text, numbers[key])}
-    absent = {key for key in numbers if key.startswith(("run.", "summary."))} - dict(shown).keys()
+    required = {key for key in numbers if key.startswith(("run.", "summary."))}
+    absent = {key for key in required - dict(shown).keys() if numbers[key] is not None}
     if wrong | absent:
         yield f"report.html does not show what the runs give for {listing(sorted(wrong | absent))}."

@@ -1,9 +1,11 @@
 """The software and the code that a result came from."""
 
+import hashlib
 import platform
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 _LIBRARIES = ("seedlab", "numpy", "scipy", "scikit-learn", "pandas")
@@ -16,6 +18,15 @@ def software() -> dict[str, str]:
     }
     system = {"python": platform.python_version(), "system": f"{sys.platform} {platform.machine()}"}
     return system | {name: version(name) for name in _LIBRARIES} | in_use
+
+
+def code_versions() -> dict[str, str]:
+    """All that must stay the same while an experiment runs, as it now stands on disk."""
+    digest = hashlib.sha256()
+    for source in sorted(Path(__file__).parents[1].glob("*/*.py")):
+        digest.update(source.read_bytes())
+    versions = {name: version(name) for name in _LIBRARIES}
+    return versions | {"python": platform.python_version(), "seedlab's code": digest.hexdigest()}
 
 
 def environment() -> dict[str, Any]:

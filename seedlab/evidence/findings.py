@@ -1,6 +1,5 @@
 """Everything that a bundle concludes, worked out from its runs."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from seedlab.analyses.disagreement import disagreement
 from seedlab.analyses.summary import interval_for_the_mean, summarize
 from seedlab.evidence.bundles import Bundle
-from seedlab.runs.predictions import Predictions
+from seedlab.evidence.headline import guessing
 from seedlab.runs.runs import Runs
 from seedlab.runs.wording import jsonable
 
@@ -19,18 +18,16 @@ def findings(bundle: Bundle) -> dict[str, Any]:
     if bundle.format_version == 1:  # whose intervals were for the mean
         for name, row in summary.items():
             row["ci_low"], row["ci_high"] = interval_for_the_mean(runs, name)
-    stored = list(runs.predictions.values())
-    guesses = [_constant(p, guess) for p, guess in zip(stored, bundle.guesses, strict=True)]
+    guess = guessing(runs, bundle.guesses)
+    assert guess is not None
     found: dict[str, Any] = {
         "summary": summary,
-        "chance": {
-            name: np.mean([m.score(g) for g in guesses]) for name, m in runs.metrics.items()
-        },
+        "chance": guess.table[list(runs.metrics)].mean().to_dict(),  # the constant guess's scores
         "disagreement": None,
         "criterion": None,
         "trials_agree": largest_gap(*bundle.trials) == 0,
     }
-    if len(stored[0].predicted) > 1:
+    if first_split(runs).ok.sum() > 1:
         rows = disagreement(first_split(runs))
         found["disagreement"] = {
             "pairwise": rows.pairwise,
@@ -50,7 +47,7 @@ def findings(bundle: Bundle) -> dict[str, Any]:
 
 
 def first_split(runs: Runs) -> Runs:
-    return runs.select(split=0) if runs.n_splits > 1 else runs
+    return runs.select(split=runs.table["split"].iloc[0]) if runs.n_splits > 1 else runs
 
 
 def largest_gap(first: Runs, second: Runs) -> float:
@@ -66,10 +63,3 @@ def largest_gap(first: Runs, second: Runs) -> float:
             [p.predicted if p.probabilities is None else p.probabilities for p in (ours, theirs)]
         )
     return float(max(np.abs(a - b).max(initial=0) for a, b in pairs))
-
-
-def _constant(rows: Predictions, guess: Any) -> Predictions:
-    if rows.classes is None:
-        return replace(rows, predicted=np.full((1, len(rows.truth)), guess))
-    probabilities = np.tile(guess, (1, len(rows.truth), 1))
-    return replace(rows, predicted=probabilities.argmax(axis=2), probabilities=probabilities)

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,10 @@ from seedlab.runs.saving import write_whole
 from seedlab.runs.wording import jsonable
 
 WORK = "unfinished"  # the folder inside a bundle that holds its runs until it is complete
+_LEFT_BY_BROWSERS = re.compile(
+    r"(^|/)((\.DS_Store|Thumbs\.db|[Dd]esktop\.ini|\.directory|(\._|~\$|\.~lock\.)[^/]*)$"
+    r"|(\.ipynb_checkpoints|__MACOSX)/)"
+)
 
 
 def sha256(path: Path) -> str:
@@ -34,7 +39,8 @@ def put(folder: Path, name: str, content: bytes) -> None:
 
 def files_in(folder: Path) -> set[str]:
     found = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-    return {path.relative_to(folder).as_posix() for path in found}
+    names = (path.relative_to(folder).as_posix() for path in found)
+    return {name for name in names if not _LEFT_BY_BROWSERS.search(name)}
 
 
 def as_json(content: Any) -> bytes:

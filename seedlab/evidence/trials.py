@@ -8,6 +8,7 @@ from pathlib import Path
 
 from seedlab.evidence.capsules import parse_capsule
 from seedlab.evidence.experiments import Experiment, prepare
+from seedlab.evidence.output_folder import check_nothing_changed
 from seedlab.evidence.storage import WORK
 from seedlab.runs.metrics import resolve_metrics
 from seedlab.runs.runs import Runs
@@ -42,5 +43,6 @@ def _stop_with_parent() -> None:
 if __name__ == "__main__":
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     bundle, data_file = map(Path, sys.argv[1:])
+    check_nothing_changed(bundle, data_file)
     run_trial(prepare(parse_capsule((bundle / "capsule.json").read_bytes()), data_file), bundle, 2)
     os._exit(0)  # everything is saved, and a tidy exit takes a noticeable moment

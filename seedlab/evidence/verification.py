@@ -12,6 +12,15 @@ from seedlab.evidence.storage import WORK, files_in, sha256
 from seedlab.runs.runs import Runs
 from seedlab.runs.wording import Result, flatten, listing
 
+_SIGNS_OF_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
 CANNOT_PROVE = (
     "This cannot prove that the predictions came from the declared recipe and data, that no other "
     "seeds were tried first, or that the claims follow. A forger who rewrites every file "
@@ -73,9 +82,8 @@ def compare_bundles(
         flatten(bundle.capsule.model_dump(include={"data", "split", "recipe", "seeds", "metrics"}))
         for bundle in (first, second)
     )
-    differing = [
-        key for key in ours | theirs if ours.get(key) != theirs.get(key) and key != "data.file"
-    ]
+    differing = [key for key in ours | theirs if ours.get(key) != theirs.get(key)]
+    differing = [key for key in differing if key != "data.file"]
     if differing:
         return Verification([f"These are different experiments: see {listing(differing)}."], "")
     gap = largest_gap(first.runs, second.runs)
@@ -100,24 +108,12 @@ def _open(folder: Path) -> tuple[Bundle | None, list[str]]:
         bundle = read_bundle(folder)
         for name in sorted(file_names(bundle.capsule) ^ (files_in(folder) - {MANIFEST})):
             problems.append(f"{name} is {'extra' if (folder / name).exists() else 'missing'}.")
-        return bundle, problems or list(run_problems(bundle)) or list(
-            stated_problems(folder, bundle)
-        )
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        EOFError,
-        OSError,
-        RecursionError,
-    ) as error:
-        detail = (
-            f"{Path(error.filename).name} is missing"
-            if isinstance(error, FileNotFoundError)
-            else error
-        )
-        return None, [f"The bundle cannot be read: {detail}"]
+        problems = problems or list(run_problems(bundle))
+        return bundle, problems or list(stated_problems(folder, bundle))
+    except FileNotFoundError as error:
+        return None, [f"The bundle cannot be read: {Path(error.filename).name} is missing"]
+    except _SIGNS_OF_DAMAGE as error:
+        return None, [f"The bundle cannot be read: {error}"]
 
 
 def _file_problems(folder: Path) -> list[str]:

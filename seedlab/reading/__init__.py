@@ -1,1 +1,1 @@
-"""Read files as people save them: sheets (cells as text), values (numbers, dates), then meaning."""
+"""Read files as people save them: files, sheets (cells as text), values, and then their meaning."""

@@ -1,15 +1,15 @@
 """What each column of a data table is for."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from seedlab.reading.labels import certain_labels
 from seedlab.reading.sheets import Sheet, plain, read_sheet
 from seedlab.reading.summary_rows import total_rows
-from seedlab.reading.values import date_formats, labels, numbers, share_of_numbers
-from seedlab.runs.wording import count, row_numbers
+from seedlab.reading.values import date_formats, numbers, share_of_numbers
+from seedlab.runs.table_checks import holds_classes
 
 _ID_NAME = re.compile(r"^(?!has |is )(.*[ .])?(id|uuid|guid|identifier)$")
 _ID_IF_UNIQUE = re.compile(r"^id |^(index|row|rowid|rownames|unnamed:? \d+)$")
@@ -17,20 +17,20 @@ _WITH_UNIT = r"(?:[^\w\s]{1,2}|USD|EUR|GBP|CHF)? ?\d[\d.,]* ?(?:[^\d.,]{1,6}[23]
 _NOT_A_NUMBER = "correct it, drop the column, or list the column under `categories`"
 
 
-def read_labelled_rows(path: str | Path, target: str) -> tuple[Sheet, list[str]]:
-    """The rows that have a target, and a note on any that were left out."""
+def read_labelled_rows(path: str | Path, target: str, *, trust_totals: bool = False) -> Sheet:
+    """The rows that have a target."""
     sheet = read_sheet(path, target)
-    cells, notes = sheet.cells, []
-    totals = total_rows(cells)
-    unlabelled = cells[sheet.column(target)].isna() & ~totals
-    for rows, why in [(totals, "of totals"), (unlabelled, "whose target is empty, ? or NA")]:
-        if rows.any():
-            notes.append(
-                f"Left out {count(rows.sum(), 'row')} {why}: {row_numbers(cells.index[rows])}."
-            )
-    if (totals | unlabelled).all():
+    totals, labelled = total_rows(sheet.cells)
+    if (totals & ~labelled).any() and not trust_totals:
+        raise ValueError(
+            f"{sheet.name}, row {(totals & ~labelled).idxmax()} holds the sum of the rows above. "
+            "If it is a total, delete it. If it is an example, move it higher up."
+        )
+    sheet = sheet.without(totals, "as totals")
+    sheet = sheet.without(sheet.cells[sheet.column(target)].isna(), "with no target")
+    if sheet.cells.empty:
         raise ValueError(f"{sheet.name} has no values in the column {target!r}.")
-    return replace(sheet, cells=cells[~totals & ~unlabelled]), notes
+    return sheet
 
 
 def role(sheet: Sheet, name: str) -> str:
@@ -49,8 +49,7 @@ def role(sheet: Sheet, name: str) -> str:
     if share_of_numbers(cells) >= 0.5 or (len(distinct) > 20 and share_of_numbers(distinct) >= 0.5):
         values = numbers(sheet, name, _NOT_A_NUMBER)
         whole = values.is_unique and (values % 1 == 0).all()
-        in_order = values.is_monotonic_increasing or values.is_monotonic_decreasing
-        counts_the_rows = in_order and values.max() - values.min() < 1.2 * len(values)
+        counts_the_rows = values.max() - values.min() < 1.2 * len(values)
         serial = unique and cells.str.fullmatch(r"\d{8,}").all() and cells.str.len().nunique() == 1
         return "identifier" if whole and (counts_the_rows or serial) else "number"
     if date_formats(cells):
@@ -68,13 +67,20 @@ def _few_levels(cells: pd.Series) -> bool:
     return len(counts) <= 10 and len(words) > 0 and words.min() >= 3
 
 
-def target_values(sheet: Sheet, name: str) -> pd.Series:
+def target_values(
+    sheet: Sheet, name: str, spellings: str | None, *, quantity: bool = False
+) -> pd.Series:
     cells = sheet.cells[name]
     words = cells.str.contains(r"[^\W\deE]|\+$")
-    few_with_words = cells.nunique() <= 20 and words.sum() >= max(3, 0.02 * len(cells))
-    if few_with_words or share_of_numbers(cells) < 0.5:
-        return labels(cells)
+    few = cells.nunique() <= 20
+    if (few and words.sum() >= max(3, 0.02 * len(cells))) or share_of_numbers(cells) < 0.5:
+        return certain_labels(sheet, cells, spellings)
     values = numbers(sheet, name)
     if values.isna().any():
         raise sheet.problem(name, values.isna(), "is no target; correct it or empty the cell.")
-    return values.astype(int) if (values % 1 == 0).all() else values
+    whole = (values % 1 == 0).all()
+    if not quantity and spellings in (None, "different") and (few or holds_classes(values)):
+        codes = certain_labels(sheet, cells, spellings)  # 1.1 and 1.10 may be two of them
+        if spellings and codes.nunique() > values.nunique():
+            return codes
+    return values.astype(int) if whole else values

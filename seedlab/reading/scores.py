@@ -1,165 +1,142 @@
 """Per-run scores from a hand-kept sheet or a tracker's export."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-from seedlab.reading.mixtures import RUN_NAME, recipe_column, recipe_names
-from seedlab.reading.sheets import Sheet, plain, read_sheet
-from seedlab.reading.summary_rows import computed_summaries, labelled_summaries, numbered
-from seedlab.reading.values import numbers, share_of_numbers
-from seedlab.runs.directions import higher_is_better
+from seedlab.reading.labels import certain_labels
+from seedlab.reading.run_evidence import check_rows_are_runs, recipe_names
+from seedlab.reading.run_rows import only_runs, run_keys, shares_among_percentages
+from seedlab.reading.sheets import Sheet, read_sheet
+from seedlab.reading.values import numbers
 from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs
-from seedlab.runs.score_tables import FINISHED
-from seedlab.runs.wording import listing, row_numbers
+from seedlab.runs.wording import row_numbers
 
-_FAILED = (
-    r"fail(ed|ure)?|crash(ed)?|killed|error|oom|diverged|time ?out|cancell?ed|aborted|stopped|"
-    r"preempted|running|pending|scheduled|[-+]?inf(inity)?|#[a-z/0]+[!?]"
-)
-_SEPARATE = "`by`"
+Names = str | Sequence[str]
 
 
-def read_scores(path: str | Path, metric: str, *, pool: bool = False) -> Runs:
-    """Read one recipe's runs from a CSV or .xlsx file with a row per run.
+def read_scores(path: str | Path, metric: str, **options: Any) -> Runs:
+    """Read one recipe's runs from a CSV, .xlsx or JSON Lines file with a row per run.
 
-    Failed or empty runs are counted, and summary rows are left out and reported. Rows that
-    plainly mix recipes are refused, unless ``pool=True`` says that they are one recipe.
+    Failed runs are counted, and every row that is left out is reported. A file that does not show
+    its rows to be runs of one recipe is refused. ``options`` are those of :func:`read_recipes`.
     """
-    return read_recipes(path, metric, by=[], pool=pool)[""]
+    return read_recipes(path, metric, by=[], **options)[""]
 
 
 def read_recipes(
-    path: str | Path, metric: str, *, by: str | Sequence[str], pool: bool = False
+    path: str | Path,
+    metric: str,
+    *,
+    by: Names = (),
+    columns: Sequence[str] = (),
+    row: str | None = None,
+    group: str | None = None,
+    where: Mapping[str, object] | None = None,
+    pool: bool = False,
+    spellings: str | None = None,
 ) -> dict[str, Runs]:
-    """Like :func:`read_scores`, for a file whose column ``by`` says which recipe each run used."""
-    sheet = read_sheet(path, metric)
-    by = [sheet.column(name) for name in ([by] if isinstance(by, str) else by)]
-    sheet, scores, summaries = _without_summaries(sheet, sheet.column(metric), by)
-    remarks = [f"Left out as a summary: {row_numbers(summaries)}."] if summaries else []
-    rows = sheet.cells.index
-    if sheet.cells.shape[1] == 1 and (gaps := set(range(rows[0], rows[-1])) - {*rows, *summaries}):
-        remarks.append(f"Empty, and not counted as a run: {row_numbers(gaps)}.")
+    """Like :func:`read_scores`, for a file that holds several recipes. Returns their runs by name.
+
+    Parameters
+    ----------
+    by
+        The column, or columns, that say which recipe each row belongs to.
+    columns
+        Instead of ``by``, for a sheet with a column per recipe. ``metric`` then names the score.
+    row, group
+        For a file with a score per question or other row, as in :meth:`Runs.from_outcomes`.
+    where
+        Use only the rows that have these values, such as ``{"split": "test"}``.
+    pool
+        Your word that each row is a run of one recipe, or with ``row`` that repeats are samples.
+    spellings
+        ``"same"`` or ``"different"``: whether names such as ``Wide`` and ``wide`` are one recipe.
+    """
+    if columns and (by or row):
+        raise ValueError("A sheet with a column per recipe takes neither `by` nor `row`.")
+    if columns:
+        sheet = read_sheet(path, columns[0]).where(where or {})
+        return {name: _runs(sheet, sheet.column(name), metric, [], pool)[()] for name in columns}
+    by = [by] if isinstance(by, str) else list(by)
+    found = read_by_key(path, metric, by, row, group, where, pool, spellings)
+    return {", ".join(key): runs for key, runs in found.items()}
+
+
+def read_by_key(
+    path: str | Path,
+    metric: str,
+    by: list[str],
+    row: str | None = None,
+    group: str | None = None,
+    where: Mapping[str, object] | None = None,
+    pool: bool = False,
+    spellings: str | None = None,
+) -> dict[tuple[str, ...], Runs]:
+    if group and not row:
+        raise ValueError("`group` says which questions belong together, so it needs `row` too.")
+    sheet = read_sheet(path, metric).where(where or {})
+    by, column = [sheet.column(name) for name in by], sheet.column(metric)
+    if not row:
+        return _runs(sheet, column, metric, by, pool, spellings)
+    parts = _by_recipe(sheet, by, spellings)
+    return {key: _outcomes(part, column, metric, row, group, pool) for key, part in parts.items()}
+
+
+def _runs(
+    sheet: Sheet, column: str, metric: str, by: list[str], pool: bool, spellings: str | None = None
+) -> dict[tuple[str, ...], Runs]:
+    sheet, scores = only_runs(sheet, column, by, pool)
+    shares = shares_among_percentages(scores, metric)
+    if shares.any() and len(by) < 2:  # different data sets may well use different units
+        raise sheet.problem(column, shares, "looks like a share among percentages; use one unit.")
     recipes = {}
-    for name, cells in sheet.cells.groupby(_recipe_of_each_row(sheet, by), sort=False):
-        part = replace(sheet, cells=cells)
-        frame = _frame(part, scores.rename(metric))
+    for key, part in _by_recipe(sheet, by, spellings).items():
+        own = scores[part.cells.index].rename(metric)
+        keys, key_columns = run_keys(part)
+        finished, remarks = own.notna(), [part.account()]
         if not pool:
-            _check_one_recipe(part, frame, [sheet.column(metric), *by])
-        if "seed" in frame:  # a failed run that was tried again, or pooled runs, share a seed
-            keys = frame.sort_values("status", ascending=False).filter(["split", "seed"])
-            frame["seed"] = frame["seed"].mask(keys.duplicated())
-        if len(failed := frame.index[frame["status"] != "ok"]):
-            remarks.append(f"Failed, unfinished or empty: {row_numbers(failed)}.")
-        recipes[str(name)] = Runs.from_frame(frame, metrics=[metric]).remarked(
-            *(Remark("input", text) for text in remarks)
-        )
-        remarks = []
+            known = [column, *by, *key_columns]
+            remarks += check_rows_are_runs(part, own[finished], keys[finished], known)
+        if "seed" in keys:  # a failed run that was tried again, or pooled runs, share a seed
+            finished_first = keys.loc[finished.sort_values(ascending=False, kind="stable").index]
+            keys["seed"] = keys["seed"].mask(finished_first.duplicated())
+        if not finished.all():
+            failed = row_numbers(own.index[~finished])
+            remarks.append(Remark("failure", f"Failed, unfinished or empty: {failed}."))
+        recipes[key] = Runs.from_frame(keys.join(own), metrics=[metric]).remarked(*remarks)
     return recipes
 
 
-def shares_among_percentages(scores: pd.Series, metric: str) -> pd.Series:
-    """Scores such as 0.81 beside scores such as 83."""
-    percentages = higher_is_better(metric) and scores.between(20, 100).any()
-    return scores.between(0.2, 1) & bool(percentages and not scores.between(1, 20, "neither").any())
-
-
-def _without_summaries(
-    sheet: Sheet, column: str, by: list[str]
-) -> tuple[Sheet, pd.Series, list[int]]:
-    every_row, others = sheet.cells.index, sheet.cells.columns.drop(column)
-    naming = [name for name in others.drop(by, errors="ignore") if RUN_NAME.search(plain(name))]
-    key = _seed_column(sheet) or next(iter(naming), None)
-    # Other metrics hold no labels, and a wide export has hundreds of them.
-    labelling = [n for n in others if n == key or share_of_numbers(sheet.cells[n]) < 1]
-    cells = sheet.cells.copy()
-    if labelling:
-        cells = cells[~labelled_summaries(cells[labelling], key)]
-    cells[column] = cells[column].mask(cells[column].str.fullmatch(_FAILED, case=False, na=False))
-    scores = numbers(
-        replace(sheet, cells=cells), column, "correct it, or empty the cell if the run failed"
-    )
-    if scores.isna().all():
-        raise ValueError(f"{sheet.name} has no scores in the column {column!r}.")
-    for _, rows in [*(cells.groupby(by) if by else []), (None, None)]:  # per recipe, then overall
-        rows = cells if rows is None else rows
-        computed = computed_summaries(rows[labelling], scores[rows.index], key)
-        cells = cells.drop(rows.index[computed]) if computed.any() else cells
-    sheet, scores = replace(sheet, cells=cells), scores[cells.index]
-    runs = numbered(cells, key)
-    if (
-        key
-        and runs.any()
-        and (words := ~runs & cells[key].str.contains(r"[^\W\d]", na=False)).any()
-    ):
-        raise sheet.problem(key, words, "is no number like the rest; if it is no run, delete it.")
-    if (shares := shares_among_percentages(scores, column)).any():
-        raise sheet.problem(column, shares, "looks like a share among percentages; use one unit.")
-    return sheet, scores, list(every_row.difference(cells.index))
-
-
-def _recipe_of_each_row(sheet: Sheet, by: list[str]) -> pd.Series:
-    names = pd.Series("", sheet.cells.index)
+def _by_recipe(sheet: Sheet, by: list[str], spellings: str | None) -> dict[tuple[str, ...], Sheet]:
+    if not by:
+        return {(): sheet}
+    names = []
     for column in by:
-        if (missing := sheet.cells[column].isna()).any():
+        missing = sheet.cells[column].isna()
+        if missing.any():
             raise sheet.problem(column, missing, "does not say which recipe ran; fill it in.")
-        names += ", " + recipe_names(sheet.cells[column]).astype(str)
-    return names.str.removeprefix(", ")
+        names.append(certain_labels(sheet, recipe_names(sheet.cells[column]), spellings))
+    parts = {}
+    for key, cells in sheet.cells.groupby(names, sort=False):
+        parts[key] = replace(sheet, cells=cells, n_elsewhere=len(sheet.cells) - len(cells))
+    return parts
 
 
-def _frame(sheet: Sheet, scores: pd.Series) -> pd.DataFrame:
-    cells, frame = sheet.cells, scores[sheet.cells.index].to_frame()
-    finished = _finished(sheet) & scores[cells.index].notna()
-    frame["status"] = finished.map({True: "ok", False: "failed"})
-    split = sheet.any_column("split", "fold", "split seed")
-    if split and share_of_numbers(cells[split]) == 1 and cells[split].nunique() > 1:
-        if (missing := cells[split].isna()).any():
-            raise sheet.problem(split, missing, "does not say which split it was; fill it in.")
-        frame["split"] = numbers(sheet, split).convert_dtypes()
-    if seed := _seed_column(sheet):
-        whole = share_of_numbers(cells[seed]) == 1
-        frame["seed"] = numbers(sheet, seed).convert_dtypes() if whole else cells[seed]
-    return frame
-
-
-def _check_one_recipe(sheet: Sheet, frame: pd.DataFrame, known: list[str]) -> None:
-    finished = frame["status"] == "ok"
-    cells = sheet.cells[finished]
-    split = sheet.any_column("split", "fold") if "split" in frame else None
-    if mixed := recipe_column(cells.drop(columns=[*known, *filter(None, [split])])):
-        values = recipe_names(cells[mixed]).fillna("empty").unique()
-        raise ValueError(
-            f"{sheet.name} mixes recipes, so its spread is not seed noise: {mixed!r} is "
-            f"{listing(list(values), 3)}. Separate them with {_SEPARATE}, or pass `pool=True` "
-            "if they are one recipe."
-        )
-    seed, keys = _seed_column(sheet), frame[finished].filter(["split", "seed"]).dropna()
-    run = seed or sheet.any_column("run", "run id", "name")
-    if (
-        run
-        and sheet.any_column("epoch", "step")
-        and (again := cells[run].dropna().duplicated()).any()
-    ):
-        raise sheet.problem(
-            run, again, "has a row per epoch; keep one per run (see at_best_epoch)."
-        )
-    if seed and (again := keys.duplicated()).any():
-        cause = "repeats a seed, so these rows repeat a run or mix recipes; remove the copy, "
-        raise sheet.problem(seed, again, f"{cause}or separate the recipes with {_SEPARATE}.")
-
-
-def _finished(sheet: Sheet) -> pd.Series | bool:
-    if not (column := sheet.any_column("status", "state", "run status")):
-        return True
-    said = sheet.cells[column]
-    finished = said.str.fullmatch(FINISHED, case=False, na=False)
-    if (unknown := ~finished & ~said.str.match(f"(?:{_FAILED})", case=False, na=True)).any():
-        raise sheet.problem(column, unknown, "is no known status; write 'finished' or 'failed'.")
-    return finished if finished.any() else said.isna()  # some sheets mark only the failures
-
-
-def _seed_column(sheet: Sheet) -> str | None:
-    return sheet.any_column("seed", "random seed", "random state")
+def _outcomes(
+    sheet: Sheet, column: str, metric: str, row: str, group: str | None, pool: bool
+) -> Runs:
+    cells = sheet.cells.copy()
+    cells[column] = cells[column].str.lower().replace({"true": "1", "false": "0"})
+    scores = numbers(replace(sheet, cells=cells), column, "correct it")
+    row, group = sheet.column(row), group and sheet.column(group)
+    keys, _ = run_keys(replace(sheet, cells=cells.drop(columns=[row, group or row])))
+    lines = cells[list(dict.fromkeys([row, group or row]))] if pool else cells
+    lines = lines.assign(**{metric: scores}, **keys.filter(["seed"]))
+    try:
+        runs = Runs.from_outcomes(lines, metric=metric, row=row, group=group)
+    except ValueError as error:
+        raise ValueError(f"{sheet.name}: {error}") from None
+    return replace(runs, carried_remarks=(sheet.account(), *runs.carried_remarks))

@@ -1,4 +1,4 @@
-"""Turn a column of text into numbers, dates or labels, without ever guessing."""
+"""Turn a column of text into numbers, or refuse where a cell could be read in two ways."""
 
 import warnings
 from contextlib import suppress
@@ -37,12 +37,15 @@ def numbers(sheet: Sheet, column: str, advice: str = "correct it or empty the ce
             return _finite(sheet, column, cells.astype(float))
     bare = _bare(cells)
     fits = {mark: bare.str.fullmatch(spelling) for mark, spelling in _SPELLINGS.items()}
-    if not (readable := fits["."] | fits[","]).all():
-        raise sheet.problem(column, ~readable, f"is not a number; {advice}.")
+    readable = fits["."] | fits[","]
+    if not readable.all():
+        kind = "a dictionary, not" if bare[~readable].iloc[0].startswith("{") else "not"
+        raise sheet.problem(column, ~readable, f"is {kind} a number; {advice}.")
     mark = max(fits, key=lambda each: fits[each].sum())
     if not fits[mark].all():
         raise sheet.problem(column, ~fits[mark], "has another decimal mark than the rest; use one.")
-    if fits["."].all() and fits[","].all() and (marked := bare.str.contains("[.,]")).any():
+    marked = bare.str.contains("[.,]")
+    if fits["."].all() and fits[","].all() and marked.any():
         mark = _decimal_mark(sheet, bare)
         if not mark:
             cause = "could hold decimals or thousands; write 1234, or add a decimal: 1,2340."
@@ -50,27 +53,20 @@ def numbers(sheet: Sheet, column: str, advice: str = "correct it or empty the ce
     digits = bare.str.replace(f"[^-+0-9eE{mark}]", "", regex=True).str.replace(",", ".")
     percent = cells[bare.index].str.contains("%")
     if percent.any():
-        if (lacking := ~percent & (digits.astype(float) != 0)).any():
+        lacking, both = ~percent & (digits.astype(float) != 0), percent & bare.str.contains("[eE]")
+        if lacking.any():
             raise sheet.problem(column, lacking, "has no % sign, but others do; use one unit.")
-        digits = digits.where(digits.str.contains("[eE]"), digits + "e-2")  # exact, unlike / 100
-        if (both := percent & bare.str.contains("[eE]")).any():
+        if both.any():
             raise sheet.problem(column, both, "is both a power of ten and a percentage; use one.")
+        digits = digits.where(digits.str.contains("[eE]"), digits + "e-2")  # exact, unlike / 100
     return _finite(sheet, column, digits.astype(float).reindex(cells.index))
 
 
-def dates(sheet: Sheet, column: str) -> pd.Series:
-    cells = sheet.cells[column].dropna()
-    formats = ["ISO8601"]
-    if not cells.str.match(r"\d{4}\D").all():
-        formats += date_formats(cells)
-    readings = [pd.to_datetime(cells, format=f, errors="coerce", utc=True) for f in formats]
-    whole = [reading for reading in readings if reading.notna().all()]
-    if not whole:
-        unread = min(readings, key=lambda reading: reading.isna().sum()).isna()
-        raise sheet.problem(column, unread, "is not a date like the rest; write year-month-day.")
-    if (differ := pd.concat(whole, axis=1).ne(whole[0], axis=0).any(axis=1)).any():
-        raise sheet.problem(column, differ, "could be day or month first; write year-month-day.")
-    return whole[0].reindex(sheet.cells.index)
+def rough_numbers(cells: pd.Series) -> pd.Series | None:
+    """For judging a column that is not used: its values near enough, or None if it is text."""
+    if share_of_numbers(cells) < 0.5:
+        return None
+    return pd.to_numeric(_bare(cells).str.replace(",", "."), errors="coerce").reindex(cells.index)
 
 
 def date_formats(cells: pd.Series) -> list[str]:
@@ -81,14 +77,6 @@ def date_formats(cells: pd.Series) -> list[str]:
         guesses = [guess_datetime_format(s, dayfirst=day) for s in samples for day in (False, True)]
     found = dict.fromkeys([*(guess for guess in guesses if guess and "%d" in guess), *_UNGUESSED])
     return [f for f in found if pd.notna(pd.to_datetime(samples[0], format=f, errors="coerce"))]
-
-
-def labels(cells: pd.Series) -> pd.Series:
-    """Treat 'Yes' and 'yes' as one label, spelt the commoner way. One letter's case is kept."""
-    spellings = cells.value_counts().index.to_series()
-    same = spellings.str.normalize("NFKC").str.rstrip(".").str.split().str.join(" ")
-    same = same.where(same.str.len() < 2, same.str.casefold())
-    return cells.map(spellings.groupby(same, sort=False).transform("first")).astype(object)
 
 
 def _bare(cells: pd.Series) -> pd.Series:
@@ -108,7 +96,8 @@ def _decimal_mark(sheet: Sheet, bare: pd.Series) -> str:
 
 
 def _finite(sheet: Sheet, column: str, values: pd.Series) -> pd.Series:
-    if (infinite := values.abs() == float("inf")).any():
+    infinite = values.abs() == float("inf")
+    if infinite.any():
         raise sheet.problem(
             column, infinite, "is not a finite number; correct it or empty the cell."
         )

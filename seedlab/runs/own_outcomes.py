@@ -33,15 +33,16 @@ def read_outcomes(
         raise ValueError(f"Seed {name} has no score for {row} {lacking}; all need the same rows.")
 
     groups = None
-    text = f"Read {count(len(frame), 'line')}: {count(len(table), 'run')} on "
-    text += count(table.shape[1], "row")
+    text = (
+        f"The scores are of {count(len(table), 'run')} on {table.shape[1]:,} different {row} values"
+    )
     if group:
         per_row = frame.groupby(row)[group]
         if per_row.nunique().max() > 1:
             raise ValueError(f"{row} {per_row.nunique().idxmax()} is in more than one {group}.")
         groups = pd.factorize(per_row.first().loc[table.columns])[0]
         text += f" in {count(groups.max() + 1, 'group')}"
-    text += ", with each row's samples averaged." if samples.ngroups < len(frame) else "."
+    text += ", with the repeats of each averaged." if samples.ngroups < len(frame) else "."
     no_truth = np.full(table.shape[1], np.nan)
     stored = Predictions(table.columns, no_truth, table.to_numpy(), groups=groups)
     return list(table.index), stored, Remark("input", text)
@@ -57,5 +58,6 @@ def _check_repeats_are_samples(frame: pd.DataFrame, keys: list[str]) -> None:
         if not numbered and frame.groupby(keys)[name].nunique().min() == labels.nunique():
             raise ValueError(
                 f"Each row appears under every {name!r} ({listing(list(labels.unique()), 3)}), so "
-                "its repeats may not be samples. Keep one of those, or drop that column."
+                "its repeats may not be samples. "
+                "Keep one of those, as `where` does, or drop that column."
             )

@@ -43,6 +43,11 @@ def number(value: float, sign: str = "") -> str:
     return f"{value:{sign},.1f}" if abs(value) >= 1000 else f"{value:{sign}.4f}"
 
 
+def significant(value: float) -> str:
+    """For a report: as number() does, but a small value keeps four digits that say something."""
+    return f"{value:#.4g}" if 0 < abs(value) < 0.1 else number(value)
+
+
 def p_text(p_value: float) -> str:
     return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
 

@@ -70,11 +70,15 @@ def open_store(folder: Path, identity: Identity) -> Iterator[Store]:
                 store.write_identity()
 
 
+def holds_finished_runs(folder: Path) -> bool:
+    return any("ok" in read_file(file)["columns"]["status"] for file in saved_files(folder))
+
+
 def _checked(folder: Path, now: dict[str, str]) -> dict[str, str]:
     files = saved_files(folder)
     if files and not (folder / IDENTITY).exists():
         raise ValueError(f"{folder} holds runs that no sweep stored; choose a new folder.")
-    if not any("ok" in read_file(file)["columns"]["status"] for file in files):
+    if not holds_finished_runs(folder):
         for file in files:  # only failures, whose cause may since have been mended
             file.unlink()
         return now

@@ -5,7 +5,8 @@ import pytest
 import seedlab
 from helpers import ROOT
 from seedlab.cli import main
-from seedlab.cli.options import FLAGS, parser
+from seedlab.cli.options import parser
+from seedlab.cli.output import FLAGS
 
 FOLDS = "model,fold,f1\n" + "".join(f"{m},{k},0.{k}{len(m)}\n" for m in ("a", "bb") for k in (1, 2))
 
@@ -17,7 +18,7 @@ def every_flag():
 
 def test_only_the_command_spells_flags():
     assert {flag.split()[0] for flag in FLAGS.values()} <= every_flag()
-    for path in [*ROOT.glob("seedlab/*/*.py"), *ROOT.glob("seedlab/*/*.html")]:
+    for path in [*ROOT.glob("seedlab/*/*.py"), *ROOT.glob("seedlab/**/*.html")]:
         if path.parent.name != "cli":
             spelt = set(re.findall(r"--[a-z-]+", path.read_text(encoding="utf-8")))
             assert not spelt & every_flag(), path

@@ -9,10 +9,13 @@ from sklearn.dummy import DummyClassifier
 from sklearn.metrics import log_loss
 
 import seedlab
+from helpers import capsule_file
 from seedlab.cli import main
-from seedlab.evidence import audits, models
+from seedlab.evidence import models
 from seedlab.evidence.capsules import parse_capsule
 from seedlab.evidence.experiments import prepare
+from seedlab.evidence.ready_models import READY
+from seedlab.evidence.storage import sha256
 from seedlab.reading.columns import read_labelled_rows, role
 from seedlab.reading.sheets import read_sheet
 
@@ -38,7 +41,7 @@ def experiment(result):
     )
 
 
-@pytest.mark.parametrize("model", audits.READY)
+@pytest.mark.parametrize("model", READY)
 @pytest.mark.parametrize("target", ["species", "body_mass_g"])
 def test_every_ready_model_learns(audit, model, target):
     result = audit(load_penguins(), target, model=model)
@@ -62,12 +65,12 @@ def test_columns_get_their_roles_and_no_row_vanishes_unreported(audit):
         "number",
         "constant",
     ]
-    assert "Left out 11 rows whose target is empty, ? or NA: rows 5, 10" in str(result)
+    assert "344 rows of table.csv: 333 used, 11 left out with no target (rows 5, 10" in str(result)
     assert "'nestId' repeats" in str(result)
     split = experiment(result).splits[0]
     assert not {"Unnamed 1", "ring", "nestId"} & set(split.train.X)
     guess = DummyClassifier().fit(split.train.X, split.train.y).predict_proba(split.validation.X)
-    assert result.chance["log_loss"] == pytest.approx(log_loss(split.validation.y, guess))
+    assert result.guess["log_loss"] == pytest.approx(log_loss(split.validation.y, guess))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +78,7 @@ def test_columns_get_their_roles_and_no_row_vanishes_unreported(audit):
     [
         ("has_id", [0, 1] * 20, "number"),
         ("index", np.arange(40) / 7, "number"),
-        ("rank", np.arange(40) * 7 % 40, "number"),
+        ("rank", np.arange(40) * 7 % 40, "identifier"),
         ("score", ["--"] * 25 + list(np.arange(15) / 7), "number"),
         ("customer", 10_000_000 + np.arange(40) * 7919 % 10_007, "identifier"),
         ("zip", ["02134", "10001"] * 20, "category"),
@@ -102,7 +105,114 @@ def test_totals_are_known_by_their_arithmetic(tmp_path, last, kept):
     table = pd.DataFrame({"x": np.arange(40) / 4, "y": np.arange(40.0) % 7})
     table.loc[{"sum": "", "mean": "Average sales", "max": "Max"}[last]] = table.agg(last)
     table.to_csv(tmp_path / "table.csv")
-    assert len(read_labelled_rows(tmp_path / "table.csv", "y")[0].cells) == kept
+    assert len(read_labelled_rows(tmp_path / "table.csv", "y").cells) == kept
+
+
+def test_an_unlabelled_total_is_asked_about(tmp_path):
+    table = pd.DataFrame({"x": np.arange(40) / 4, "y": np.arange(40.0) % 7})
+    table.loc[40] = table.sum()
+    table.to_csv(tmp_path / "table.csv", index=False)
+    with pytest.raises(ValueError, match="row 42 holds the sum"):
+        read_labelled_rows(tmp_path / "table.csv", "y")
+
+
+def noise(n=120, **columns):
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(n, 2)), columns=["a", "b"]).assign(
+        **columns
+    )
+
+
+@pytest.mark.parametrize("codes", [["1.1", "1.10", "2.1"], ["01", "001", "02"]])
+def test_codes_that_are_equal_as_numbers_are_asked_about(audit, codes):
+    with pytest.raises(ValueError, match="one label or two"):
+        audit(noise(y=codes * 40), "y")
+    runs = audit(noise(y=codes * 40), "y", spellings="different").runs
+    assert sorted(runs.predicted().classes) == sorted(codes)
+
+
+def test_yes_and_no_are_one_label_each_in_any_case(audit):
+    assert len(audit(noise(y=["Yes", "no", "yes", "NO"] * 30), "y").runs.predicted().classes) == 2
+
+
+MONTHS = pd.date_range("2019-01-01", periods=120, freq="MS")
+
+
+@pytest.mark.parametrize(
+    "when",
+    [
+        [f"{day.year}.{day.month}" for day in MONTHS],
+        MONTHS.strftime("%Y%m"),
+        MONTHS.strftime("%m%Y").astype(int),
+        (MONTHS - pd.Timestamp("1899-12-30")).days,
+        2019 + np.arange(120) // 10 + np.arange(120) % 10 / 10,
+    ],
+)
+def test_times_written_as_numbers_are_in_order(audit, when):
+    table = noise(when=when)[::-1]
+    assert experiment(audit(table, "a", time="when")).splits[
+        0
+    ].validation.positions.tolist() == list(range(47, 23, -1))
+
+
+@pytest.mark.parametrize(
+    "when", [[float(f"{day.year}.{day.month}") for day in MONTHS], ["01022020", "02012020"] * 60]
+)
+def test_times_that_could_be_ordered_in_two_ways_are_refused(audit, when):
+    with pytest.raises(ValueError, match="write year-month-day"):
+        audit(noise(when=when), "a", time="when")
+
+
+@pytest.mark.parametrize(
+    ("column", "y"),
+    [
+        (np.arange(120) * 37 + 1000, np.arange(120) // 60),
+        (np.arange(120) // 4 * 7, np.arange(120) // 4 % 3 % 2),
+        ([f"person {k // 4}" for k in range(120)], np.arange(120) // 4 % 3 % 2),
+    ],
+)
+def test_a_column_that_identifies_and_predicts_never_passes_unremarked(audit, column, y):
+    with pytest.raises(ValueError, match="'who' tells rows or people apart"):
+        audit(noise(who=column, y=y), "y")
+    vouched = {"categories" if isinstance(column, list) else "numbers": "who"}
+    result = audit(noise(who=column, y=y), "y", **vouched)
+    assert "&#39;who&#39; tells rows or people apart" in result.report.read_text("utf-8")
+
+
+def test_a_score_that_rests_on_very_few_rows_is_no_finding(audit):
+    with pytest.raises(ValueError, match=r"Too few rows.* no 115 \(23\), yes 5 \(1\)"):
+        audit(noise(y=["yes"] * 5 + ["no"] * 115), "y")
+    with pytest.raises(ValueError, match="2 rows would be scored"):
+        audit(noise(10), "a")
+    assert "No finding" in str(audit(noise(y=["yes"] * 15 + ["no"] * 105), "y"))
+
+
+def test_rows_that_coincide_by_luck_are_not_taken_for_copies(audit):
+    table = (noise(300) * 2).round().assign(y=["yes", "no"] * 150)
+    assert audit(table, "y").runs.splits[0].method == "stratified"
+
+
+def test_two_audits_that_differ_by_a_column_can_be_compared(audit):
+    table = pd.concat([load_penguins(), load_penguins().head(50)])
+    old, new = audit(table, "sex", "all"), audit(table, "sex", "fewer", drop="body_mass_g")
+    assert "Identical rows stay in one part" in str(new)
+    assert seedlab.compare(old.runs, new.runs).over == "seeds and rows"
+
+
+def test_a_version_1_capsule_still_gives_the_same_runs(tmp_path):
+    """The scores are those that version 0.1.0 gave, with labels that it merged."""
+    noise(kind=["Big", "big", "small"] * 40, y=["Cat", "dog", "cat", "dog"] * 30).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    data = {"file": "t.csv", "sha256": sha256(tmp_path / "t.csv"), "target": "y"}
+    changes = {
+        "data": data | {"numbers": ["a", "b"], "categories": ["kind"]},
+        "split": {"seed": 0, "sizes": [0.6, 0.2, 0.2], "repeats": 2},
+        "seeds": [1],
+        "format_version": 1,
+    }
+    seedlab.repeat(capsule_file(tmp_path, changes), tmp_path / "out")
+    losses = seedlab.load_bundle(tmp_path / "out").scores("log_loss").tolist()
+    assert losses == pytest.approx([0.83548579, 0.6832552])
 
 
 def test_a_european_file_gives_the_same_runs(audit):
@@ -165,7 +275,7 @@ def test_the_capsule_can_be_edited_and_run_again(audit, tmp_path):
 def test_users_text_stays_text(audit, tmp_path, monkeypatch):
     monkeypatch.undo()  # the real figure, and the real second process
     table = load_penguins().replace("Adelie", HOSTILE).rename(columns={"species": "<script>"})
-    result = audit(table.assign(id=[f"@{HOSTILE}{k}" for k in range(344)]), "<script>")
+    result = audit(table.assign(id=[f"@{HOSTILE}{k}" for k in range(344)]), "<script>", id="id")
     assert "<script" not in result.report.read_text("utf-8")
     cells = pd.read_csv(tmp_path / "out" / "rows.csv", dtype=str).stack().dropna()
     assert not cells.str.match("[=@+-]").any()

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from scipy import stats
 
 import seedlab
 from seedlab.cli import main
-from seedlab.reading import sheets
+from seedlab.reading.files import MOST_ROWS
 
 VALUES = [0.912, 0.905, 0.931, 0.899]
 CLEAN = "seed,accuracy\n1,0.912\n2,0.905\n3,0.931\n4,0.899\n"
@@ -44,7 +45,16 @@ SAME_RUNS = {
     "best and worst": "run,accuracy,notes\n1,0.912,\n2,0.905,\n3,0.931,best\n4,0.899,worst\n",
     "other metrics and run names": "params.run_name,model_f1,accuracy\n"
     + "".join(f"x_{k}_lr,0.{k + 1},{v}\n" for k, v in enumerate(VALUES)),
-    "mean under one column": ALONE + "\n0.91175\n",
+    "other results of each seed": "train_seed,accuracy,kappa,peak_mb,best_epoch\n"
+    + "".join(f"{k},{v},0.{k + 1}1,{900 + 17 * k},{9 + k}\n" for k, v in enumerate(VALUES)),
+    "line breaks in a note": CLEAN.replace("accuracy", "accuracy,notes").replace(
+        "0.905", '0.905,"slow, odd,\nrerun"'
+    ),
+    "pruned": CLEAN.replace("\n", ",COMPLETE\n").replace("accuracy,COMPLETE", "accuracy,state")
+    + "5,0.2,PRUNED\n",
+    "JSON Lines": "".join(
+        f'{{"config": {{"seed": {k}}}, "accuracy": {v}}}\n' for k, v in enumerate(VALUES)
+    ),
     "pandas index": pd.DataFrame({"accuracy": VALUES}).to_csv(),
     "W&B": "Name,State,User,Created,Runtime,lr,seed,accuracy\n"
     + "".join(
@@ -80,7 +90,7 @@ def test_an_excel_workbook(tmp_path):
         table.to_excel(book, sheet_name="runs", startrow=2, startcol=1, index=False)
     runs = seedlab.read_scores(tmp_path / "scores.xlsx", "accuracy")
     assert runs.scores().tolist() == VALUES
-    assert "Left out as a summary: row 8." in str(runs)
+    assert "1 left out as a summary (row 8)" in str(runs)
 
 
 @given(
@@ -134,9 +144,37 @@ def test_a_failed_seed_that_was_tried_again_can_still_be_paired(save):
     )
 
 
-def test_one_label_in_several_spellings_is_one_recipe(save):
-    text = "recipe,accuracy\nCafé,0.5\ncafe\u0301,0.6\nCAFÉ.,0.7\n"
-    assert len(seedlab.read_recipes(save(text), "accuracy", by="recipe")) == 1
+def test_the_user_says_whether_two_spellings_are_one_recipe(save):
+    path = save("recipe,accuracy\nCafé,0.5\nCafe\u0301,0.6\nCAFÉ.,0.7\n")
+    with pytest.raises(ValueError, match="may be one label or two"):
+        seedlab.read_recipes(path, "accuracy", by="recipe")
+    for spellings, sizes in [("same", [3]), ("different", [2, 1])]:
+        recipes = seedlab.read_recipes(path, "accuracy", by="recipe", spellings=spellings)
+        assert list(map(len, recipes.values())) == sizes
+
+
+@pytest.mark.parametrize("text", ['[{"accuracy": 0.5}]', '{\n "accuracy": 0.5\n}'])
+def test_other_json_is_named_as_such(save, text):
+    with pytest.raises(ValueError, match="JSON of another layout"):
+        seedlab.read_scores(save(text, "results.json"), "accuracy")
+
+
+def test_line_breaks_in_cells_do_not_count_towards_the_limit(save):
+    text = 'seed,accuracy,notes\n1,0.5,"a' + "\n" * 100_000 + 'b"\n'
+    text += "".join(f'{k},0.6,"a' + "\n" * 100_000 + 'b"\n' for k in range(2, 13))
+    assert text.count("\n") > MOST_ROWS
+    assert len(seedlab.read_scores(save(text), "accuracy")) == 12
+
+
+def test_a_far_stray_cell_in_a_workbook_costs_nothing(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("seed", "accuracy"), *enumerate(VALUES)]:
+        book.active.append(row)
+    book.active["XFD500000"] = "oops"
+    book.save(tmp_path / "scores.xlsx")
+    runs = seedlab.read_scores(tmp_path / "scores.xlsx", "accuracy")
+    assert runs.scores().tolist() == VALUES
+    assert "1 left out as a note (row 500000)" in str(runs)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +196,22 @@ def test_one_label_in_several_spellings_is_one_recipe(save):
         ("run,epoch,accuracy\n1,1,0.5\n1,2,0.6\n", "a row per epoch"),
         (CLEAN + "target,0.95\n", "row 6.*is no number like the rest"),
         (CLEAN.replace("0.905", "90.5"), "a share among percentages"),
-        (CLEAN + "4,0.7\n", "row 6.*repeats a seed"),
+        (CLEAN + "4,0.7\n", "rows 5 and 6 share the seed 4"),
+        (CLEAN + ",0.7\n", "row 6.*is no number like the rest"),
+        ("n,kk,accuracy\n0,56,0.5\n1,43,0.6\n2,44,0.7\n", "does not show that each row is a run"),
+        ("name,leaves,accuracy\nred,56,0.5\nodd,43,0.6\nicy,44,0.7\n", "'leaves'"),
+        (
+            "seed,eta,accuracy\n0,1e-4,0.5\n1,0.06,0.6\n2,2e-4,0.7\n3,0.02,0.7\n",
+            "mixes recipes.*'eta'",
+        ),
+        ("seed,k,accuracy\n0,8,0.5\n1,8,0.6\n2,64,0.7\n3,64,0.7\n", "mixes recipes.*'k'"),
+        (
+            "accuracy\n" + "".join(f"0.{k}\n" for k in (50, 61, 70, 69, 75, 78, 80, 81)),
+            "moves steadily",
+        ),
+        ('{"accuracy": 0.5}\n{"accur', "line 2, is cut short"),
+        ("seed,accuracy\n1,{'top1': 0.5}\n", "a dictionary, not a number"),
+        ('seed,accuracy,note\n1,0.5,"\n2,0.6,x\n3,0.7,"\n', "row 2.*stray"),
         ("state,accuracy\nhmm,0.5\n", "no known status"),
         ("accuracy,accuracy\n1,2\n", "two columns"),
         ('seed,accuracy\n1,"0.5\n', "check its quotes"),
@@ -166,9 +219,9 @@ def test_one_label_in_several_spellings_is_one_recipe(save):
         ("seed,accuracy\n", "no rows"),
         ("", "is empty"),
         (CLEAN.encode("utf-16"), "not UTF-8"),
-        ("accuracy\n" + "1\n" * (sheets.MOST_ROWS + 100), "over the limit"),
+        ("accuracy\n" + "1\n" * (MOST_ROWS + 100), "over the limit"),
     ],
-    ids=range(25),
+    ids=lambda value: str(value)[:30],
 )
 def test_mistakes_name_their_cause(save, text, message):
     with pytest.raises(ValueError, match=message):
