@@ -6,6 +6,7 @@ parts:
       - file: book/lottery
   - caption: Part I. The seed audit
     chapters:
+      - file: lessons/00-your-first-classifier
       - file: lessons/01-setup
       - file: lessons/02-what-a-seed-controls
       - file: lessons/03-frozen-split
@@ -16,19 +17,23 @@ parts:
   - caption: Part II. Is the difference real?
     chapters:
       - file: lessons/08-inside-the-seed
-      - file: lessons/09-how-many-seeds
+      - file: lessons/09-how-sure-is-a-mean
       - file: lessons/10-comparing-two-recipes
-      - file: lessons/11-noise-floor
+      - file: lessons/11-what-a-comparison-covers
+      - file: lessons/12-how-many-seeds
+      - file: lessons/13-winners-curse
+      - file: lessons/14-noise-floor
   - caption: Part III. Evidence others can check
     chapters:
-      - file: lessons/12-leakage
-      - file: lessons/13-experiment-record
-      - file: lessons/14-evidence-capsule
-      - file: lessons/15-audit-your-own-model
+      - file: lessons/15-leakage
+      - file: lessons/16-experiment-record
+      - file: lessons/17-evidence-capsule
+      - file: lessons/18-audit-your-own-model
   - caption: At your desk
     chapters:
       - file: book/checklist
       - file: book/troubleshooting
+      - file: book/your-own-runs
       - file: book/frameworks
       - file: book/example-report
       - file: book/glossary

@@ -74,7 +74,7 @@ document.addEventListener("DOMContentLoaded", () => {
   }
 
   function showContests() {
-    const { blue, orange, grid } = colours();
+    const { blue, orange, ink, grid } = colours();
     const seeds = byId("seeds-each").value;
     const all = LOTTERY.contests[seeds];
     held = Math.min(held, all.length);
@@ -86,8 +86,8 @@ document.addEventListener("DOMContentLoaded", () => {
       : `${outcomes.filter(wins).length} of ${held} contests had a false winner. ` +
         (seeds === "1" ? "One run each gives no interval." : `Judged by the interval, ${decisive} did.`) +
         (held === all.length ? " That is all of them." : "");
-    const marks = (chosen, name, color, symbol) => ({
-      name, mode: "markers", marker: { color, symbol, size: 7 }, showlegend: true,
+    const marks = (chosen, name, color, symbol, size = 7) => ({
+      name, mode: "markers", marker: { color, symbol, size }, showlegend: true,
       x: chosen.map(({ k }) => k), y: chosen.map(({ lead }) => lead),
     });
     const band = {
@@ -100,6 +100,7 @@ document.addEventListener("DOMContentLoaded", () => {
       [
         marks(outcomes.filter(wins), "false winner", orange, "x"),
         marks(outcomes.filter((outcome) => !wins(outcome)), "no winner", blue, "circle"),
+        marks(outcomes.filter((outcome) => outcome.decisive), "winner by the interval", ink, "circle-open", 15),
       ],
       { title: { text: "contest" }, range: [0, Math.max(held, 20) + 1], zeroline: false },
       { title: { text: "new idea − baseline" }, range: [-reach, reach] },
@@ -124,5 +125,7 @@ document.addEventListener("DOMContentLoaded", () => {
   byId("lottery-fallback").hidden = true;
   for (const panel of document.querySelectorAll(".lottery")) panel.hidden = false;
   new MutationObserver(showAll).observe(document.documentElement, { attributeFilter: ["data-theme"] });
+  // After Back, a browser restores the slider and the menu late, and fires no event for them.
+  addEventListener("pageshow", () => setTimeout(showAll));
   showAll();
 });

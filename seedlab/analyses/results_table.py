@@ -137,5 +137,6 @@ def _remarks(cells: Cells, metric: str) -> list[Remark]:
     everywhere = set.intersection(*map(set, each.values()))
     remarks = sorted(everywhere, key=str)
     for (name, data), own in each.items():
-        remarks += [Remark(r.kind, f"{name} on {data}: {r}") for r in own if r not in everywhere]
+        cell = name if data == metric else f"{name} on {data}"
+        remarks += [Remark(r.kind, f"{cell}: {r}") for r in own if r not in everywhere]
     return remarks

@@ -14,10 +14,13 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+import seedlab
 from helpers import ROOT
 from tools.building import book_extension, lottery
 
@@ -38,6 +41,17 @@ SURVEY = """() => ({
     badFormulas: document.querySelectorAll("mjx-merror").length,
     unfolded: document.querySelectorAll("article details[open]").length,
     text: [...document.querySelectorAll("article p:not(:has(code))")].map(p => p.innerText).join(),
+})"""
+
+CLASHES = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
+    const card = svg.viewBox.baseVal;
+    const labels = [...svg.querySelectorAll("text")].map((t) => [t.textContent, t.getBBox()]);
+    const outside = (a) => a.x < 0 || a.y < 0
+        || a.x + a.width > card.width || a.y + a.height > card.height;
+    const overlap = (a, b) => a !== b && a.x < b.x + b.width && b.x < a.x + a.width
+        && a.y + 2 < b.y + b.height && b.y + 2 < a.y + a.height;
+    const clashes = ([, a]) => outside(a) || labels.some(([, b]) => overlap(a, b));
+    return labels.filter(clashes).map(([text]) => text);
 })"""
 
 
@@ -77,6 +91,21 @@ def browser():
 @pytest.fixture(scope="module")
 def tab(browser):
     return browser.new_page()
+
+
+@pytest.fixture(scope="module")
+def awkward_report(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("awkward"), np.random.default_rng(0)
+    classes = [
+        "Extraordinarily_long_class_name_of_forty",
+        "非常に長いクラス名" * 4,
+        "Очень_длинное_имя",
+    ]
+    table = pd.DataFrame({"x": rng.normal(size=150), "种类": rng.choice(classes, 150)})
+    table["名前"] = [f"{k:03}" + "W" * 87 for k in range(150)]
+    table.to_csv(folder / "table.csv", index=False)
+    options = {"metrics": ["accuracy", "log_loss", "f1_macro"], "seeds": 3, "splits": 2}
+    return seedlab.audit(folder / "table.csv", "种类", folder / "out", id="名前", **options).report
 
 
 def test_the_book_builds_and_links_to_no_repository(html):
@@ -167,7 +196,7 @@ def test_the_menu_and_the_search_work_on_a_phone(browser, site):
     expect(page.locator("input[type=search]:visible")).to_have_count(1)
     page.locator("input[type=search]:visible").fill("leakage")
     page.keyboard.press("Enter")
-    expect(page.locator("#search-results a[href*='12-leakage']").first).to_be_visible()
+    expect(page.locator("#search-results a[href*='15-leakage']").first).to_be_visible()
 
 
 def test_the_lottery_works_by_keyboard_from_a_plain_file(browser, html):
@@ -191,7 +220,40 @@ def test_the_lottery_works_by_keyboard_from_a_plain_file(browser, html):
         winners = round(lottery.false_winners(seeds_each) * lottery.CONTESTS)
         expect(page.locator("#contest-result")).to_contain_text(f"{winners} of {lottery.CONTESTS}")
         page.press("#seeds-each", "ArrowDown")
-    expect(page.locator("#contest-chart .point")).to_have_count(lottery.CONTESTS)
+    ringed = lottery.interval_winners(lottery.SEEDS_EACH[3])
+    expect(page.locator("#contest-chart .point")).to_have_count(lottery.CONTESTS + ringed)
+
+
+def test_the_lotterys_slider_and_result_agree_after_back(browser, site):
+    page = browser.new_page()
+    page.goto(site + "book/lottery.html")
+    page.fill("#tries", str(lottery.TRIES.index(12)))
+    page.goto(site + "book/checklist.html")
+    page.go_back()
+    expect(page.locator("#tries")).to_have_value(str(lottery.TRIES.index(12)))
+    expect(page.locator("#best-result")).to_contain_text("The best of 12 ")
+
+
+def test_no_label_in_a_diagram_is_cut_off_or_covered(tab):
+    drawings = sorted((ROOT / "lessons" / "figures").glob("*.svg"))
+    tab.set_content("".join(path.read_text("utf-8") for path in drawings))
+    assert len(drawings) > 18 and tab.evaluate(CLASHES) == []
+
+
+@pytest.mark.parametrize("width", [390, 700, 1280])  # a phone, A4 less its margins, and a laptop
+def test_a_report_with_awkward_names_keeps_every_main_figure_in_view(
+    browser, awkward_report, width
+):
+    page = browser.new_page(viewport={"width": width, "height": 900})
+    page.emulate_media(media="print" if width == 700 else "screen")
+    page.goto(awkward_report.as_uri())
+    assert page.locator("#rows tr").count() > 5
+    assert page.locator("data:visible").count() > 20
+    out_of_view = """e => e.filter(x => !x.closest("details"))
+        .filter(x => x.getBoundingClientRect().right > innerWidth
+            || x.scrollWidth > x.clientWidth + 1)
+        .map(x => x.outerHTML.slice(0, 80))"""
+    assert page.eval_on_selector_all("main, main *", out_of_view) == []
 
 
 def test_the_lottery_has_a_figure_without_javascript(browser, site):
@@ -212,7 +274,8 @@ def test_a_lesson_prints_within_the_paper(browser, site):
 
 def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
     shutil.copy(ROOT / "lessons" / "01-setup.ipynb", tmp_path)
-    shutil.copytree(ROOT / "lessons" / "checks", tmp_path / "checks")
+    for folder in ("checks", "figures"):
+        shutil.copytree(ROOT / "lessons" / folder, tmp_path / folder)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port, token = probe.getsockname()[1], secrets.token_hex()
     command = [
@@ -243,7 +306,8 @@ def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
             page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
             cell = page.locator(".jp-CodeCell", has_text="check.exercise_2")
-            expect(cell).to_contain_text("Not yet. Replace None")
+            expect(cell).to_contain_text("Not yet. Replace None", timeout=60_000)
+            assert page.locator("img[src*='.svg']").first.evaluate("i => i.naturalWidth") > 0
             expect(page.locator("details[open]")).to_have_count(0)
             solution = page.locator("details", has_text="Solution").nth(1).locator("pre")
             cell.locator(".cm-line", has_text="= None").click()

@@ -14,6 +14,7 @@ import seedlab
 from helpers import ROOT
 from lesson_suite import prose
 from seedlab import cli
+from seedlab.cli.options import parser
 from seedlab.evidence import capsules, models
 from seedlab.runs.metrics import BUILT_IN
 from tools.building import glossary, lessons, lottery
@@ -56,13 +57,11 @@ def test_the_command_line_examples_print_what_the_page_shows(tmp_path, monkeypat
         command, _, shown = example.partition("\n")
         status = cli.main(shlex.split(command))
         assert "".join(capfd.readouterr()) == shown
-        assert status == (2 if shown.startswith("seedlab:") else 0)
+        assert status == (2 if shown.startswith("seedlab:") else 3 * ("Undecided:" in shown))
 
 
 def commands():
-    (action,) = [
-        a for a in cli.options.parser()._actions if isinstance(a, argparse._SubParsersAction)
-    ]
+    (action,) = [a for a in parser()._actions if isinstance(a, argparse._SubParsersAction)]
     return action.choices
 
 

@@ -299,7 +299,7 @@ def test_users_text_stays_text(audit, tmp_path, monkeypatch):
         ({}, {"metrics": ["f1"]}, "f1_macro"),
         ({}, {"seeds": 1}, "2 seeds or more"),
         ({}, {"group": "sex"}, "row 5, column 'sex'.*missing"),
-        ({"day": ["01/02/2020", "03/04/2020"] * 172}, {"time": "day"}, "day or month first"),
+        ({"day": ["01/02/2020", "02/01/2020"] * 172}, {"time": "day"}, "day or month first"),
     ],
 )
 def test_mistakes_name_their_cause_and_leave_nothing_behind(

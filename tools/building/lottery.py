@@ -66,6 +66,10 @@ def false_winners(seeds_each: int) -> float:
     return float(np.mean([abs(lead) >= WINNING_LEAD for lead, _ in contests(seeds_each)]))
 
 
+def interval_winners(seeds_each: int) -> int:
+    return sum(decisive for _, decisive in contests(seeds_each))
+
+
 def page_data() -> dict[str, Any]:
     return {
         "scores": table()["validation"].tolist(),

@@ -1,10 +1,11 @@
-"""Measure how often each method is wrong: python -m tools.measuring.calibrate
+"""Measure how often each method is wrong: python -m tools.measuring.calibrate [TITLE ...]
 
 It takes about ten minutes, and writes its tables into the methods page.
 studies.py describes each simulation.
 """
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -77,7 +78,7 @@ TABLES: dict[str, tuple[Sequence[Any], list[Row]]] = {
             ),
             row("Kolmogorov-Smirnov", 1000, studies.side_test, "ks_p_value"),
             row("Brown-Forsythe", 1000, studies.side_test, "brown_forsythe_p_value"),
-            row("A gate passes a loss of the margin", 1000, studies.gate, "Bell"),
+            row("A gate passes a loss of the margin", 400, studies.gate, "Bell"),
             row("A table of equal methods shows a difference", 1000, studies.table, "Bell"),
         ],
     ),
@@ -137,6 +138,8 @@ def header(title: str) -> str:
 
 if __name__ == "__main__":
     for title, (columns, rows) in TABLES.items():
+        if not title.startswith(tuple(sys.argv[1:] or [""])):
+            continue
         table = "\n".join([header(title), *(each.line(each.rates(columns)) for each in rows)])
         print(table, end="\n\n", flush=True)
         old_table = rf"\| {re.escape(title)} \|.*(\n\|.*)*"

@@ -4,7 +4,7 @@ A study returns whether its claim was wrong, or None if it made no claim.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,7 +37,7 @@ def _median(draw: Draw) -> float:
     return float(np.median(population(draw)))
 
 
-@cache
+@lru_cache(4)
 def _pool(draw: Draw, n: int, size: int) -> list[Runs]:
     """Wrapping scores takes longer than comparing them, so the studies of one shape share runs."""
     rng = np.random.default_rng(n)
