@@ -31,6 +31,9 @@ def far_from_the_rest(scores: NDArray) -> NDArray:
 def far_run_remarks(runs: Runs, metric: str) -> list[Remark]:
     scores = runs.values(metric)
     far = far_from_the_rest(scores)
+    if 1 < runs.n_splits <= len(scores) / 3:  # a whole split that is easy or hard is no far run
+        usual = runs.finished.groupby("split")[metric].transform("median").to_numpy()
+        far &= far_from_the_rest(scores - usual + np.median(scores))
     if not far.any():
         return []
     named = []

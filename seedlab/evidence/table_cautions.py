@@ -7,6 +7,7 @@ from seedlab.runs.remarks import Remark
 from seedlab.runs.wording import count, listing
 
 CERTAIN = 0.9  # a column that identifies, and predicts this well alone, is refused
+_FEWEST_PAIRS = 20
 
 
 def identifying_columns(X: pd.DataFrame, y: pd.Series, classify: bool) -> dict[str, float]:
@@ -28,8 +29,12 @@ def identifying_columns(X: pd.DataFrame, y: pd.Series, classify: bool) -> dict[s
         between *= numeric
         if same.mean() < 0.1:  # a value for each row
             strength = between
-        else:  # A real quantity is about as telling from one value to the next as within one.
-            strength = within if within > 0.98 else min(within - between, CERTAIN - 0.01)
+        elif within > 0.98:  # a value for each person, whose rows all share one target
+            strength = within
+        else:  # a real quantity is about as telling from one value to the next as within one
+            strength = (
+                min(within - between, CERTAIN - 0.01) if (~same).sum() >= _FEWEST_PAIRS else 0
+            )
         if strength > 0.4:
             found[str(name)] = strength
     return found
@@ -37,7 +42,7 @@ def identifying_columns(X: pd.DataFrame, y: pd.Series, classify: bool) -> dict[s
 
 def _agreement(target: np.ndarray, order: np.ndarray, pairs: np.ndarray, classify: bool) -> float:
     first, second = target[order[:-1][pairs]], target[order[1:][pairs]]
-    if len(first) < 20:
+    if len(first) < _FEWEST_PAIRS:
         return 0.0
     if not classify:
         return 1 - np.mean((first - second) ** 2) / (2 * target.var())
@@ -60,11 +65,11 @@ def copies(cells: pd.DataFrame) -> pd.Series | None:
 
 def class_counts(y: pd.Series, scored: pd.Series) -> Remark:
     everywhere, here = y.value_counts(), scored.value_counts()
-    counts = [f"{name} {n:,} ({here.get(name, 0):,})" for name, n in everywhere.items()]
+    counts = [f"{name}: {n:,} ({here.get(name, 0):,})" for name, n in everywhere.items()]
     shown = (
         counts if len(counts) <= 20 else [*counts[:10], f"{len(counts) - 15} others", *counts[-5:]]
     )
-    return Remark("input", f"Rows per class, with those scored in brackets: {', '.join(shown)}.")
+    return Remark("input", f"Rows per class, with those scored in brackets. {'; '.join(shown)}.")
 
 
 def feature_remarks(X: pd.DataFrame, identifying: list[str], doubtful: list[str]) -> list[Remark]:

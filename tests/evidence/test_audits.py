@@ -179,7 +179,7 @@ def test_a_column_that_identifies_and_predicts_never_passes_unremarked(audit, co
 
 
 def test_a_score_that_rests_on_very_few_rows_is_no_finding(audit):
-    with pytest.raises(ValueError, match=r"Too few rows.* no 115 \(23\), yes 5 \(1\)"):
+    with pytest.raises(ValueError, match=r"Too few rows.* no: 115 \(23\); yes: 5 \(1\)"):
         audit(noise(y=["yes"] * 5 + ["no"] * 115), "y")
     with pytest.raises(ValueError, match="2 rows would be scored"):
         audit(noise(10), "a")

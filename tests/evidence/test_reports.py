@@ -41,7 +41,7 @@ def test_it_opens_with_the_finding_and_holds_all_that_the_terminal_said(audit):
     for words in [
         "'nest_id' repeats",
         "not used: nest_id",
-        "male 168 (34)",
+        "male: 168 (34)",
         "body_mass_g",
         "Median, SD",
     ]:
