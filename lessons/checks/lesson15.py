@@ -1,25 +1,27 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from sklearn.datasets import load_diabetes
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from sklearn.tree import DecisionTreeClassifier
 
 import seedlab
 
-from . import Wrong, exercise, expect
+from . import Wrong, expect
 
 
-@exercise
-def exercise_1(answer: Any, split: seedlab.Split, supplier: NDArray) -> str:
-    known, judged = supplier[split.train.positions], supplier[split.validation.positions]
+def exercise_1(answer: Any, by_row: seedlab.Split, supplier: NDArray) -> str:
+    known, judged = supplier[by_row.train.positions], supplier[by_row.validation.positions]
     familiar = np.isin(judged, known)
     expect(
         answer,
         familiar.mean(),
-        "Expected one share between 0 and 1: validation rows whose supplier has a training row.",
+        "Find the share of validation rows whose supplier has a training row.",
         (familiar.sum(), "That is a count. Divide it by the number of validation rows."),
         (familiar.mean() * 100, "That is a percentage. Give a share between 0 and 1."),
         (np.isin(known, judged).mean(), "That is a share of the training rows. Swap the two."),
@@ -29,9 +31,8 @@ def exercise_1(answer: Any, split: seedlab.Split, supplier: NDArray) -> str:
     return "Most of the validation rows come from a supplier that the model has met."
 
 
-@exercise
-def exercise_2(answer: Any, split: seedlab.Split) -> str:
-    train, validation, columns = split.train, split.validation, list(split.train.X)
+def exercise_2(answer: Any, archive: seedlab.Split) -> str:
+    train, validation, columns = archive.train, archive.validation, list(archive.train.X)
     if not isinstance(answer, Mapping | pd.Series) or set(answer.keys()) != set(columns):
         raise Wrong("Expected a dictionary with one score for every column of X_archive.")
     balanced, plain, on_train = [], [], []
@@ -51,26 +52,39 @@ def exercise_2(answer: Any, split: seedlab.Split) -> str:
     return "One column gives the answer away by itself."
 
 
-@exercise
-def exercise_3(
-    answer: Any,
-    measure: Callable[..., pd.Series],
-    forest: Any,
-    imports: pd.DataFrame,
-    fresh: pd.DataFrame,
-    seed: int,
-) -> str:
-    features, target = seedlab.IMPORT_FEATURES, seedlab.IMPORT_TARGET
-    if isinstance(answer, pd.Series):
-        raise Wrong("Expected one number. Take ['optimism'] from what measure returns.")
-    copied = pd.concat([imports, imports[imports[target] == 1]])
-    split = seedlab.freeze_split(copied[features], copied[target], seed=seed)
-    result = measure(forest, split, fresh[features], fresh[target])
+def exercise_3(answer: Any) -> str:
+    reported, fresh = _diabetes_scores()
+    optimism = reported - fresh
     expect(
         answer,
-        result["optimism"],
-        "Add the copies at the end, split after that with SPLIT_SEED, and measure forest.",
-        (result["reported"], "That is the reported score. Subtract the fresh one."),
-        (-result["optimism"], "The sign is reversed. Optimism is reported minus fresh."),
+        optimism,
+        "Check the rows, the split seeds, the forest, and that the copies go at the end.",
+        (reported, "Those are the reported scores. Subtract the fresh ones."),
+        (-optimism, "The sign is reversed. Optimism is reported minus fresh."),
+        (optimism[::-1], "The two numbers are right. Put the design that copies first in front."),
     )
-    return "The forest was scored on copies of its own training rows."
+    return "Both numbers match. Now compare your claim with the one in the solution."
+
+
+def _with_copies(X: NDArray, y: NDArray) -> tuple[NDArray, NDArray]:
+    return np.concatenate([X, X[y == 1]]), np.concatenate([y, y[y == 1]])
+
+
+@cache
+def _diabetes_scores() -> NDArray:
+    """Mean reported scores, then mean fresh scores, each for copying first and splitting first."""
+    X, advance = load_diabetes(return_X_y=True)
+    y, sizes = (advance > 200).astype(int), (0.6, 0.2, 0.2)
+    scores = np.empty((2, 2, 15))
+    for seed in range(15):
+        early = seedlab.freeze_split(*_with_copies(X[:300], y[:300]), seed=seed, sizes=sizes)
+        late = seedlab.freeze_split(X[:300], y[:300], seed=seed, sizes=sizes)
+        designs = [
+            ((early.train.X, early.train.y), early.validation),
+            (_with_copies(late.train.X, late.train.y), late.validation),
+        ]
+        for design, (train, judged) in enumerate(designs):
+            model = RandomForestClassifier(n_estimators=10, random_state=0).fit(*train)
+            scores[0, design, seed] = balanced_accuracy_score(judged.y, model.predict(judged.X))
+            scores[1, design, seed] = balanced_accuracy_score(y[300:], model.predict(X[300:]))
+    return scores.mean(axis=2)

@@ -1,6 +1,5 @@
 import numpy as np
 from sklearn.metrics import balanced_accuracy_score
-from sklearn.tree import DecisionTreeClassifier
 
 from lesson_suite import LessonChecks
 
@@ -10,14 +9,11 @@ from sklearn.tree import DecisionTreeClassifier as Tree
 t, v = archive.train, archive.validation
 trees = {c: Tree(max_depth=1).fit(t.X[[c]], t.y) for c in t.X}
 """
-COPIED = """
-c = pd.concat([imports, imports[y == 1]])
-s = seedlab.freeze_split(c[X.columns], c[y.name], seed=SPLIT_SEED)
-"""
+SCORES = "from checks.lesson15 import _diabetes_scores\nreported, truth = _diabetes_scores()\n"
 
 
 class TestLeakage(LessonChecks):
-    name = "12-leakage"
+    name = "15-leakage"
     wrong_answers = {
         1: [
             (SIDES + "share_familiar = np.isin(b, a).sum()", "a count"),
@@ -38,11 +34,10 @@ class TestLeakage(LessonChecks):
             ),
         ],
         3: [
-            ("copy_optimism = fixed['feature']", "one number"),
-            (
-                COPIED + "copy_optimism = measure(forest, s, X_fresh, y_fresh)['reported']",
-                "Subtract the fresh",
-            ),
+            ("copy_optimism = fixed['feature'].optimism", "Expected 2 numbers"),
+            (SCORES + "copy_optimism = reported", "Subtract the fresh"),
+            (SCORES + "copy_optimism = truth - reported", "sign is reversed"),
+            ("copy_optimism = [leaky['group'].optimism, 0]", "Check the rows"),
         ],
     }
 
@@ -75,20 +70,7 @@ class TestLeakage(LessonChecks):
         assert (fixed.abs() < leaky / 2).all()
 
     def test_over_many_timelines_only_the_random_split_flatters(self, as_printed):
-        missing, week = as_printed.timeline["missing_cell_pct"], np.arange(6000) // 24
-        n = len(as_printed.X)
-        splits, gaps = (as_printed.shuffled, as_printed.in_order), []
-        for seed in range(60):
-            rng = np.random.default_rng(seed)  # new batches as well as new limits
-            rows = np.column_stack([rng.choice(missing, len(week)), week])
-            y = rows[:, 0] > rng.uniform(0, 10, week.max() + 1)[week]
-            for split in splits:
-                train, validation = split.train.positions, split.validation.positions
-                tree = DecisionTreeClassifier(random_state=0).fit(rows[train], y[train])
-                labels = tree.predict(rows)
-                reported = balanced_accuracy_score(y[validation], labels[validation])
-                gaps.append(reported - balanced_accuracy_score(y[n:], labels[n:]))
-        shuffled, in_order = np.reshape(gaps, (-1, 2)).mean(axis=0)
+        shuffled, in_order = as_printed.optional["optimism"].mean()
         assert shuffled > 0.1
         assert abs(in_order) < 0.015
 
@@ -127,3 +109,18 @@ class TestLeakage(LessonChecks):
         chose, untouched, truth = lesson.stories.mean()
         assert 0.01 < chose - truth < 0.05
         assert abs(untouched - truth) < (chose - truth) / 3
+        excess = lesson.stories.sub(lesson.stories["all fresh rows"], axis=0)
+        assert (excess["rows that chose"] > 0).mean() > 0.7
+        assert 0.3 < (excess["untouched rows"] > 0).mean() < 0.7
+
+    def test_tuning_gains_more_than_tanh_did_in_lesson_14(self, lesson):
+        chose, _, truth = lesson.stories.mean()
+        assert chose - truth > 0.016
+
+    def test_copying_first_raises_the_report_and_not_the_model(self, as_printed):
+        solved = as_printed.solutions[2]
+        gain = solved["means"].loc["copy first"] - solved["means"].loc["split first"]
+        assert gain["reported"] > 0.1
+        assert abs(gain["fresh"]) < 0.02
+        lowest = solved["results"].groupby("design")["optimism"].min()
+        assert lowest["split first"] < 0 < 0.1 < lowest["copy first"]
