@@ -1,14 +1,22 @@
+import copy
+import json
 from dataclasses import replace
+from functools import cache
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.datasets import load_breast_cancer
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import StandardScaler
 
 import seedlab
 
-from . import Wrong, attempted, exercise
+from . import Wrong, attempted, expect
 
 PREFIX = "network__"
 
 
-@exercise
 def exercise_1(answer: Any, baseline: seedlab.Record) -> str:
     if not isinstance(answer, seedlab.Record):
         raise Wrong("Expected a record: what run or seedlab.record returns.")
@@ -22,22 +30,7 @@ def exercise_1(answer: Any, baseline: seedlab.Record) -> str:
     return "One change, described, on the same rows and seeds."
 
 
-@exercise
-def exercise_2(answer: Any, settings: dict[str, Any]) -> str:
-    if not isinstance(answer, list | set | tuple) or not all(isinstance(n, str) for n in answer):
-        raise Wrong("Expected a list of names.")
-    every = set(seedlab.Network().get_params())
-    if unknown := set(answer) - every:
-        raise Wrong(f"{min(unknown)!r} is not a name in seedlab.Network().get_params().")
-    if mentioned := set(answer) & set(settings):
-        raise Wrong(f"settings does mention {min(mentioned)!r}. Keep only the names that it lacks.")
-    if missing := every - set(settings) - set(answer):
-        raise Wrong(f"Some are missing, such as {min(missing)!r}.")
-    return "Each of those takes whatever value the library gives it."
-
-
-@exercise
-def exercise_3(answer: Any, baseline: seedlab.Record) -> str:
+def exercise_2(answer: Any, baseline: seedlab.Record) -> str:
     if not callable(answer):
         raise Wrong("Expected a function. Define it with def rebuild(record).")
     unseen = {"hidden_layer_sizes": [7], "activation": "tanh", "alpha": 0.5, "dropout": 0.25}
@@ -55,3 +48,38 @@ def exercise_3(answer: Any, baseline: seedlab.Record) -> str:
                 "Read every setting from the record that your function is given."
             )
     return "The record alone is enough to rebuild the network."
+
+
+def exercise_3(answer: Any, settings: dict[str, Any]) -> str:
+    unbroken, complete, poor = _cancer_losses(json.dumps(settings))
+    expect(
+        answer,
+        [unbroken, complete, poor],
+        "Check the split, the scaler, the seeds, and that the poor checkpoint loses both states.",
+        ([unbroken] * 3, "The third equals the unbroken run. Wipe both states before you resume."),
+        ([unbroken, poor, poor], "The second is for both states lost. Load a copy for each run."),
+        ([unbroken, poor, complete], "The numbers are right. Put the complete checkpoint second."),
+    )
+    return "All three match. Now compare your claim with the one in the solution."
+
+
+@cache
+def _cancer_losses(settings: str) -> NDArray:
+    X, y = load_breast_cancer(return_X_y=True)
+    split = seedlab.freeze_split(X, y, seed=0, sizes=(0.6, 0.2, 0.2))
+    scaler = StandardScaler().fit(split.train.X)
+    rows = scaler.transform(split.train.X), split.train.y
+    judged = scaler.transform(split.validation.X)
+    steady = json.loads(settings) | {"early_stopping": False, "n_iter_no_change": 40}
+    losses = []
+    for seed in range(8):
+        unbroken, complete = (
+            seedlab.Network(**steady | {"max_iter": epochs}, random_state=seed).fit(*rows)
+            for epochs in (40, 20)
+        )
+        poor = copy.deepcopy(complete)
+        poor.state_.moments[:] = 0
+        poor.state_.streams["shared"] = np.random.RandomState(seed)
+        models = [unbroken, complete.resume(*rows, max_iter=40), poor.resume(*rows, max_iter=40)]
+        losses.append([log_loss(split.validation.y, m.predict_proba(judged)) for m in models])
+    return np.mean(losses, axis=0)

@@ -1,14 +1,19 @@
 import numpy as np
 
 from lesson_suite import LessonChecks
-from lesson_suite.running import SOLUTION
 
 ALPHA = "c = config | {'network': settings | {'alpha': 0.2}}\n"
 READ = "read = lambda r: {k[9:]: v for k, v in r.recipe.items() if k.startswith('network__')}\n"
 
 
+LOSSES = """
+from checks.lesson16 import _cancer_losses
+a, b, c = _cancer_losses(json.dumps(settings))
+"""
+
+
 class TestExperimentRecord(LessonChecks):
-    name = "13-experiment-record"
+    name = "16-experiment-record"
     wrong_answers = {
         1: [
             ("stronger_penalty = original", "Expected a record"),
@@ -18,16 +23,16 @@ class TestExperimentRecord(LessonChecks):
             (ALPHA + "stronger_penalty = run(c, imports, 'baseline')", "describe the change"),
         ],
         2: [
-            ("left_out = 14", "list of names"),
-            ("left_out = list(seedlab.Network().get_params())", "does mention"),
-            ("left_out = [name for name in baseline.recipe if name not in settings]", "not a name"),
-            ("left_out = ['activation', 'solver']", "missing"),
-        ],
-        3: [
             ("rebuild = seedlab.Network(**settings)", "a function"),
             ("rebuild = lambda r: seedlab.Network(**settings)", "Read every setting"),
             ("rebuild = lambda r: seedlab.import_recipe(seedlab.Network)", "no pipeline"),
             (READ + "rebuild = lambda r: seedlab.Network(**read(r))", "random_state unset"),
+        ],
+        3: [
+            (LOSSES + "mean_losses = [a, a, a]", "Wipe both states"),
+            (LOSSES + "mean_losses = [a, c, c]", "Load a copy"),
+            (LOSSES + "mean_losses = [a, b, c + 0.01]", "Check the split"),
+            (LOSSES + "mean_losses = c - a", "Expected 3 numbers"),
         ],
     }
 
@@ -79,10 +84,23 @@ class TestExperimentRecord(LessonChecks):
         assert lesson.nudged["largest probability gap"] < 1e-9
         assert lesson.nudged["labels changed"] == 0
 
-    def test_the_rebuilt_network_gives_the_original_scores(self, lesson, source):
-        variables = dict(lesson.variables)
-        exec(SOLUTION.search(source.cells[-1].source)[1], variables)
-        network = variables["rebuild"](lesson.baseline)
+    def test_many_orders_give_many_totals_that_are_all_close(self, lesson):
+        assert lesson.totals.nunique() > 30
+        assert 1e-11 < np.ptp(lesson.totals) < 1e-9
+
+    def test_most_runs_from_the_note_are_lower(self, as_printed):
+        assert (as_printed.from_note.scores() < as_printed.original.scores()).mean() > 0.5
+
+    def test_the_file_still_relies_on_defaults(self, as_printed):
+        assert {"activation", "solver"} <= set(as_printed.optional["left_out"])
+
+    def test_on_real_data_only_the_complete_checkpoint_keeps_the_score(self, as_printed):
+        losses = as_printed.solutions[2]["losses"]
+        assert losses["complete"].equals(losses["unbroken"])
+        assert (losses["both lost"] > losses["unbroken"]).all()
+
+    def test_the_rebuilt_network_gives_the_original_scores(self, lesson, as_printed):
+        network = as_printed.solutions[1]["rebuild"](lesson.baseline)
         recipe = lesson.make_pipeline(lesson.StandardScaler(), network)
         runs = lesson.seedlab.sweep(recipe, lesson.split, lesson.baseline.seeds)
         np.testing.assert_array_equal(runs.scores(), lesson.original.scores())
