@@ -1,6 +1,7 @@
 """Methods × data sets, with bold for whatever is not shown worse than the best."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -49,35 +50,45 @@ def results_table(
     if higher_is_better is None:
         higher_is_better = next(iter(cells.values())).metric(metric).higher_is_better
     higher = known_direction(metric, higher_is_better)
-    sign = 1 if higher else -1
-    figures = _figures(cells, metric, sign)
-    contenders = figures["typical"] > -np.inf
+    figures = _figures(cells, metric, sign=1 if higher else -1)
+    contenders = figures.pop("typical").replace(-np.inf, np.nan)  # NaN if half of its runs failed
 
-    gains: dict[tuple[Any, Any], Estimate] = {}  # the best one's lead over each other cell
-    for data, best in figures["typical"].loc[:, contenders.any()].idxmax().items():
-        for name in contenders.index[contenders[data]].drop(best):
-            options: Any = {"higher_is_better": higher, "holdout_ratio": holdout_ratio}
-            gains[name, data] = compare(
+    leads: dict[tuple[Any, Any], Estimate] = {}  # of the best over each other cell
+    options: Any = {"higher_is_better": higher, "holdout_ratio": holdout_ratio}
+    for data, typical in contenders.dropna(axis=1, how="all").items():
+        best = typical.idxmax()
+        for name in typical.dropna().index.drop(best):
+            leads[name, data] = compare(
                 cells[name, data], cells[best, data], metric, **options
             ).gain
-    complete = sign * figures["mean"].loc[:, contenders.all()]
-    ranks = complete.rank(ascending=False).mean(axis=1)
-    overall = _across_data_sets(complete, ranks) if complete.shape[1] >= _FEWEST_TO_RANK else {}
+    complete = figures["mean"].loc[:, contenders.notna().all()] * (1 if higher else -1)
+    worse, ranking = _shown_worse(leads, complete)
+    bold = contenders.notna()
+    for cell in worse:
+        bold.loc[cell] = False
+    remarks = _remarks(cells, metric)
+    return ResultsTable(metric, higher, **figures, bold=bold, ranking=ranking, remarks=remarks)
 
+
+def _shown_worse(
+    leads: dict[tuple[Any, Any], Estimate], means: pd.DataFrame
+) -> tuple[list[tuple[Any, Any]], pd.DataFrame | None]:
+    """The cells that are shown worse, and the ranking across data sets, under one correction."""
+    ranks = means.rank(ascending=False).mean(axis=1)
+    overall = _across_data_sets(means, ranks) if means.shape[1] >= _FEWEST_TO_RANK else {}
     # The best was picked from the scores, so any of the k(k - 1)/2 pairs could have been tested.
-    picking = len(contenders) / 2
-    p_values = np.array([*map(_p_value, gains.values()), *overall.values()]) * picking
-    shown = _significant_together(p_values.clip(max=1))
-    bold = contenders.copy()
-    for (cell, gain), by_means in zip(gains.items(), shown, strict=False):
-        if by_means and gain.ranks_exceed(0, _ALPHA / picking / len(p_values)):
-            bold.loc[cell] = False
-    ranking = None
-    if overall:
-        worse = pd.Series(shown[len(gains) :], list(overall)).reindex(ranks.index, fill_value=False)
-        ranking = pd.DataFrame({"mean_rank": ranks, "bold": ~worse})
-    mean, sd, n, failed = (figures[name] for name in ("mean", "sd", "n", "failed"))
-    return ResultsTable(metric, higher, mean, sd, n, failed, bold, ranking, _remarks(cells, metric))
+    picking = len(means) / 2
+    p_values = np.array([*map(_p_value, leads.values()), *overall.values()]) * picking
+    significant = _significant_together(p_values.clip(max=1))
+
+    worse = []
+    for cell in compress(leads, significant):
+        if leads[cell].ranks_exceed(0, _ALPHA / picking / len(p_values)):
+            worse.append(cell)
+    if not overall:
+        return worse, None
+    worse_overall = list(compress(overall, significant[len(leads) :]))
+    return worse, pd.DataFrame({"mean_rank": ranks, "bold": ~ranks.index.isin(worse_overall)})
 
 
 def _cells(frame: pd.DataFrame, metric: str, method: str, dataset: str | None) -> Cells:

@@ -66,7 +66,8 @@ def pipeline(
         ("numbers", make_pipeline(fill, StandardScaler()), numbers),
         ("categories", encode, categories),
     ]
-    if isinstance(weights := settings.get("class_weight"), dict):  # JSON's keys are always text
+    weights = settings.get("class_weight")
+    if isinstance(weights, dict):  # JSON's keys are always text
         weights = {int(k) if k.lstrip("-").isdigit() else k: v for k, v in weights.items()}
         settings = settings | {"class_weight": weights}
     model = MODELS[name](**settings)

@@ -69,13 +69,10 @@ def compare_bundles(
         raise ValueError(f"tolerance is {tolerance}; give the largest difference that you accept.")
     if Path(original).resolve() == Path(rerun).resolve():
         raise ValueError("That compares a bundle with itself; give the folder of a rerun.")
-    opened = [_open(Path(folder)) for folder in (original, rerun)]
-    (first, _), (second, _) = opened
-    problems = [
-        f"{Path(f).name}: {p}"
-        for f, (_, found) in zip((original, rerun), opened, strict=True)
-        for p in found
-    ]
+    first, problems = _open(Path(original))
+    second, more = _open(Path(rerun))
+    problems = [f"{Path(original).name}: {problem}" for problem in problems]
+    problems += [f"{Path(rerun).name}: {problem}" for problem in more]
     if problems or not (first and second):
         return Verification(problems, "")
     ours, theirs = (
@@ -103,7 +100,8 @@ def _open(folder: Path) -> tuple[Bundle | None, list[str]]:
     if not folder.is_dir():
         raise ValueError(f"There is no folder {str(folder)!r}; give the one that repeat wrote.")
     try:
-        if problems := _file_problems(folder):
+        problems = _file_problems(folder)
+        if problems:
             return None, problems
         bundle = read_bundle(folder)
         for name in sorted(file_names(bundle.capsule) ^ (files_in(folder) - {MANIFEST})):
@@ -118,7 +116,8 @@ def _open(folder: Path) -> tuple[Bundle | None, list[str]]:
 
 def _file_problems(folder: Path) -> list[str]:
     present = files_in(folder)
-    if odd := sorted(n for n in present if (folder / n).is_symlink() or not (folder / n).is_file()):
+    odd = sorted(n for n in present if (folder / n).is_symlink() or not (folder / n).is_file())
+    if odd:
         return [f"{name} is a link or a device, not a plain file." for name in odd]
     if any(name.startswith(f"{WORK}/") for name in present):
         return ["The bundle is unfinished; run the same command again to complete it."]
@@ -128,14 +127,12 @@ def _file_problems(folder: Path) -> list[str]:
     if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
         return [f"The bundle has format version {manifest['format_version']}; upgrade seedlab."]
     listed = manifest["files"]
-    if outside := [name for name in listed if re.search(r"^/|\\|:|(^|/)\.\.(/|$)", name)]:
+    outside = [name for name in listed if re.search(r"^/|\\|:|(^|/)\.\.(/|$)", name)]
+    if outside:
         return [f"The manifest names {name!r}, which is outside the bundle." for name in outside]
-    return [
-        *(f"{name} is missing." for name in sorted(set(listed) - present)),
-        *(f"{name} is extra." for name in sorted(present - set(listed) - {MANIFEST})),
-        *(
-            f"{n} has changed."
-            for n in sorted(present & set(listed))
-            if sha256(folder / n) != listed[n]
-        ),
-    ]
+    problems = [f"{name} is missing." for name in sorted(set(listed) - present)]
+    problems += [f"{name} is extra." for name in sorted(present - set(listed) - {MANIFEST})]
+    for name in sorted(present & set(listed)):
+        if sha256(folder / name) != listed[name]:
+            problems.append(f"{name} has changed.")
+    return problems

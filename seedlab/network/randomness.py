@@ -61,7 +61,8 @@ def holdout(stream: RandomState, labels: NDArray, share: float) -> tuple[NDArray
 def _share_out(stream: RandomState, counts: NDArray, n: int) -> NDArray:
     """Divide n between two classes in proportion. Only a tie for the odd row takes a draw."""
     remainders, shares = np.modf(counts / counts.sum() * n)
-    if missing := n - int(shares.sum()):
+    missing = n - int(shares.sum())
+    if missing:
         tied = remainders[0] == remainders[1]
         shares[(stream.permutation(2) if tied else np.argsort(-remainders))[:missing]] += 1
     return shares.astype(int)

@@ -20,7 +20,9 @@ _SPLIT = r"(cv )?(split|fold)( (seed|id|no|number|index))?"
 _REPEAT = r"(cv )?(rep|repeat|repetition)( (id|no|number|index))?"
 
 
-def only_runs(sheet: Sheet, column: str, by: list[str], pool: bool) -> tuple[Sheet, pd.Series]:
+def only_runs(
+    sheet: Sheet, column: str, by: list[str], pool: bool, column_per_recipe: bool
+) -> tuple[Sheet, pd.Series]:
     """Return the rows that are runs, and their scores, with NaN for those that failed."""
     keys = sheet.matching("seed") + sheet.matching(_SEED) + sheet.matching(RUN_NAME)
     key = next((name for name in keys if name not in (column, *by)), None)
@@ -49,8 +51,11 @@ def only_runs(sheet: Sheet, column: str, by: list[str], pool: bool) -> tuple[She
         stated = finished & sheet.cells[status].notna()
         sheet = sheet.without(stated & blank[stated.index], "as finished without this score")
         scores = scores.where(finished)
-    elif not labelling and not by:  # nothing marks these rows as runs: the column is just shorter
-        sheet = sheet.without(blank[::-1].cummin()[::-1].astype(bool), "as empty in this column")
+    elif column_per_recipe or not (key or by):  # the column may just be shorter than its neighbours
+        at_the_end = blank[::-1].cummin()[::-1].astype(bool)
+        neighbours = [name for name in others if share_of_numbers(sheet.cells[name]) >= 0.5]
+        beside_a_score = sheet.cells[neighbours].notna().any(axis=1)
+        sheet = sheet.without(at_the_end & beside_a_score, "as empty in this column")
     return sheet, scores[sheet.cells.index]
 
 

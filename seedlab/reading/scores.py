@@ -9,6 +9,7 @@ from seedlab.reading.labels import certain_labels
 from seedlab.reading.run_evidence import check_rows_are_runs, recipe_names
 from seedlab.reading.run_rows import only_runs, run_keys, shares_among_percentages
 from seedlab.reading.sheets import Sheet, read_sheet
+from seedlab.reading.summary_rows import labelled_summaries
 from seedlab.reading.values import numbers
 from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs
@@ -59,7 +60,10 @@ def read_recipes(
         raise ValueError("A sheet with a column per recipe takes neither `by` nor `row`.")
     if columns:
         sheet = read_sheet(path, columns[0]).where(where or {})
-        return {name: _runs(sheet, sheet.column(name), metric, [], pool)[()] for name in columns}
+        return {
+            name: _runs(sheet, sheet.column(name), metric, [], pool, column_per_recipe=True)[()]
+            for name in columns
+        }
     by = [by] if isinstance(by, str) else list(by)
     found = read_by_key(path, metric, by, row, group, where, pool, spellings)
     return {", ".join(key): runs for key, runs in found.items()}
@@ -81,14 +85,22 @@ def read_by_key(
     by, column = [sheet.column(name) for name in by], sheet.column(metric)
     if not row:
         return _runs(sheet, column, metric, by, pool, spellings)
+    names = sheet.cells[[sheet.column(row)]]
+    sheet = sheet.without(labelled_summaries(names, sheet.column(row)), "as a summary")
     parts = _by_recipe(sheet, by, spellings)
     return {key: _outcomes(part, column, metric, row, group, pool) for key, part in parts.items()}
 
 
 def _runs(
-    sheet: Sheet, column: str, metric: str, by: list[str], pool: bool, spellings: str | None = None
+    sheet: Sheet,
+    column: str,
+    metric: str,
+    by: list[str],
+    pool: bool,
+    spellings: str | None = None,
+    column_per_recipe: bool = False,
 ) -> dict[tuple[str, ...], Runs]:
-    sheet, scores = only_runs(sheet, column, by, pool)
+    sheet, scores = only_runs(sheet, column, by, pool, column_per_recipe)
     shares = shares_among_percentages(scores, metric)
     if shares.any() and len(by) < 2:  # different data sets may well use different units
         raise sheet.problem(column, shares, "looks like a share among percentages; use one unit.")

@@ -28,8 +28,9 @@ def read_outcomes(
     if samples.ngroups < len(frame):
         _check_repeats_are_samples(frame, keys)
     table = samples.mean().unstack(row) if seed else samples.mean().to_frame(None).T
-    for name, scores in table[table.isna().any(axis=1)].iterrows():
-        lacking = listing(list(table.columns[scores.isna()]), 3)
+    if table.isna().any(axis=None):
+        name = table.isna().any(axis=1).idxmax()
+        lacking = listing(list(table.columns[table.loc[name].isna()]), 3)
         raise ValueError(f"Seed {name} has no score for {row} {lacking}; all need the same rows.")
 
     groups = None

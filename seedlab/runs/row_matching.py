@@ -18,16 +18,27 @@ def matched(old: Predictions, new: Predictions, sides: Sides) -> tuple[Predictio
         new = new.of_rows(places(old.names, new.names, sides))
     if not (old.holds_outcomes or new.holds_outcomes):
         ours, theirs = old.decode(old.truth), new.decode(new.truth)
-        for k in np.flatnonzero(ours.astype(object) != theirs.astype(object))[:1]:
+        differ = ours.astype(object) != theirs.astype(object)
+        if differ.any() and not _differ_by_precision_only(ours, theirs):
+            k = differ.argmax()
             raise ValueError(
                 f"These were scored on different data: the true value of row {old.names[k]} is "
                 f"{ours[k]} for {sides[0]}, but {theirs[k]} for {sides[1]}."
             )
     if old.groups is not None and new.groups is not None:
-        for k in np.flatnonzero(pd.factorize(old.groups)[0] != pd.factorize(new.groups)[0])[:1]:
-            raise ValueError(f"Row {old.names[k]} is grouped differently; use one grouping.")
+        differ = pd.factorize(old.groups)[0] != pd.factorize(new.groups)[0]
+        if differ.any():
+            raise ValueError(
+                f"Row {old.names[differ.argmax()]} is grouped differently; use one way."
+            )
     groups = new.groups if old.groups is None else old.groups
     return replace(old, groups=groups), replace(new, groups=groups)
+
+
+def _differ_by_precision_only(ours: NDArray, theirs: NDArray) -> bool:
+    """One side may have kept its quantities in 32 bits."""
+    both_floats = ours.dtype.kind == theirs.dtype.kind == "f"
+    return both_floats and np.array_equal(ours.astype(np.float32), theirs.astype(np.float32))
 
 
 def places(wanted: pd.Index, names: pd.Index, sides: Sides) -> NDArray:

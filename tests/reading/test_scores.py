@@ -122,6 +122,17 @@ def test_recipes_called_mean_and_max_are_no_summaries(save):
         assert {name: len(runs) for name, runs in recipes.items()} == {"mean": 4, "max": 4}
 
 
+def test_a_total_under_a_score_per_question(save):
+    runs = seedlab.read_scores(save("doc,acc\n0,1\n1,0\n2,1\n3,1\nTotal,3\n"), "acc", row="doc")
+    assert runs.scores().item() == 0.75
+
+
+def test_a_shorter_column_is_no_failure(save):
+    path = save("seed,old,new,notes\n1,0.5,0.6,\n2,0.51,,crashed\n3,0.52,0.62,\n4,0.53,,\n")
+    recipes = seedlab.read_recipes(path, "f1", columns=["old", "new"])
+    assert [(len(runs), runs.failed) for runs in recipes.values()] == [(4, 0), (3, 1)]
+
+
 def test_a_summary_row_that_also_sums_the_seeds(save):
     recipes = seedlab.read_recipes(save(TWO + "Total,12,7.5\n"), "accuracy", by="recipe")
     assert list(recipes) == ["wide", "baseline"]

@@ -54,6 +54,11 @@ def test_rows_are_matched_by_identity_in_any_order(order):
     assert expected.over == "rows" and "these very models" in str(expected)
 
 
+def test_true_values_in_32_bits_are_the_same_values():
+    old, new = (Runs.from_predictions(P[:, 0].astype(t), {1: P[:, 1]}) for t in (float, np.float32))
+    assert compare(old, new).difference == approx(0, abs=1e-7)
+
+
 def test_dropping_a_column_is_an_ordinary_ablation():
     table = seedlab.load_imports()
     X, y = table[seedlab.IMPORT_FEATURES], table[seedlab.IMPORT_TARGET]
