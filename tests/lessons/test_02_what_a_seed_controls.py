@@ -131,6 +131,7 @@ class TestWhatASeedControls(LessonChecks):
         _, before = watch(lesson, lesson.X_train, lesson.y_train)
         _, read = watch(lesson, lesson.X_train.iloc[1:], lesson.y_train.iloc[1:])
         assert len(set(read) - set(before)) > 10
+        assert lesson.replaced - {0} == set(read) - set(before)
         assert read[:32] != before[:32]
 
     def test_the_models_really_differ(self, lesson):

@@ -90,10 +90,9 @@ class TestFrozenSplit(LessonChecks):
         assert not np.isclose(averages["scaler"], averages["whole table"]).any()
 
     def test_the_network_learns_badly_without_the_scaler(self, lesson):
-        bare = lesson.seedlab.import_recipe(random_state=lesson.SEEDS[0])[-1]
-        bare.fit(lesson.X_train, lesson.y_train)
-        labels = bare.predict(lesson.X_validation)
-        assert lesson.balanced_accuracy_score(lesson.y_validation, labels) < 0.51
+        means = lesson.scaling.mean()
+        assert means["network alone"] == pytest.approx(0.5, abs=0.01)
+        assert means["with the scaler"] > means["network alone"] + 0.02
 
     def test_the_inner_holdout_flatters_and_the_validation_rows_are_closer(self, lesson):
         error = lesson.accuracy.mean() - lesson.accuracy["fresh rows"].mean()
