@@ -69,6 +69,10 @@ class TestRowDisagreement(LessonChecks):
         assert (lesson.widest["max"] > 0.6).all()
         assert lesson.widest["range"].min() > 2 * lesson.by_row["range"].median()
 
+    def test_a_typical_row_that_changes_label_is_no_wobble_either(self, lesson):
+        typical = lesson.by_row["range"][lesson.changes].median()
+        assert 0.2 < typical < lesson.widest["range"].min()
+
     def test_the_chart_puts_each_count_of_votes_on_its_own_row(self, lesson):
         drawn = [label.get_text() for label in lesson.right.get_yticklabels()]
         assert drawn == list(lesson.widest.index)

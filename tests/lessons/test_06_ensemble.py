@@ -107,6 +107,7 @@ class TestEnsemble(LessonChecks):
 
     def test_the_cutoff_flags_far_fewer_rows_than_need_review(self, lesson):
         assert lesson.ensemble_flagged < 0.7 * lesson.fresh_y.mean()
+        assert lesson.answers.query("needed_review == 1")["said"].median() < 0.5
 
     def test_on_the_real_table_the_gain_in_labels_is_less_than_one_row(self, as_printed):
         solved = as_printed.solutions[2]

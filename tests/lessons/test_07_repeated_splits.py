@@ -92,6 +92,8 @@ class TestRepeatedSplits(LessonChecks):
     def test_the_splits_effect_on_log_loss_is_mostly_row_noise(self, lesson):
         own, fresh = lesson.loss_sds.loc["split"]
         assert fresh < own / 3
+        own, fresh = lesson.loss_sds.loc["training"]
+        assert fresh > own / 2
 
     def test_with_these_seeds_training_rows_move_balanced_accuracy(self, as_printed):
         assert as_printed.fresh_components.table.sd_low["split"] > 0.005
