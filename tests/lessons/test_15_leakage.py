@@ -69,6 +69,9 @@ class TestLeakage(LessonChecks):
         assert (fixed < 0.02).all()
         assert (fixed.abs() < leaky / 2).all()
 
+    def test_the_widest_gap_left_is_the_split_by_time(self, as_printed):
+        assert as_printed.tables["Fixed"]["optimism"].abs().idxmax() == "temporal"
+
     def test_over_many_timelines_only_the_random_split_flatters(self, as_printed):
         shuffled, in_order = as_printed.optional["optimism"].mean()
         assert shuffled > 0.1

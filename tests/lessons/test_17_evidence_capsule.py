@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 
 import seedlab
 from lesson_suite import LessonChecks
@@ -52,6 +53,7 @@ class TestEvidenceCapsule(LessonChecks):
     def test_the_book_runs_the_shipped_capsule_on_the_published_seeds(self, as_printed):
         shipped = json.loads((as_printed.shipped / "capsules/two-moons.json").read_bytes())
         assert as_printed.capsule == shipped
+        assert shipped["format_version"] == 2
         assert list(as_printed.published.index) == as_printed.SEEDS
 
     def test_the_bundle_holds_the_lessons_seeds_and_matches_the_sweep_by_hand(self, lesson):
@@ -97,11 +99,21 @@ class TestEvidenceCapsule(LessonChecks):
         assert stored["criterion"]["fixed"] == "beforehand"
         assert seedlab.compare_bundles(home / lesson.bundle, home / lesson.rerun).ok
 
-    def test_the_report_is_the_stored_one_and_raises_the_four_questions(self, lesson, home):
+    def test_the_report_is_the_stored_one(self, lesson, home):
         assert lesson.page == (home / lesson.bundle / "report.html").read_text(encoding="utf-8")
-        assert all(
-            stem in lesson.page.lower() for stem in ["verif", "reproduc", "review", "archiv"]
-        )
+
+    def test_the_report_answers_yes_to_only_the_first_of_four_questions(self, lesson):
+        page = BeautifulSoup(lesson.page, "html.parser")
+        cards = page.find("h2", string="What kind of evidence this is").find_next("ul")("li")
+        assert [(card.contents[0].strip(), card.b.text) for card in cards] == [
+            ("Executed and verified", "Yes"),
+            ("Independently reproduced", "No"),
+            ("Reviewed by a person", "No"),
+            ("Archived", "No"),
+        ]
+
+    def test_a_range_of_exactly_one_row_meets_the_criterion(self, as_printed):
+        assert 0 < 1 / 60 - as_printed.capsule["criterion"]["at_least"] < 1e-4
 
     def test_with_these_seeds_most_new_studies_fail_a_rule_drawn_to_fit(self, as_printed):
         assert as_printed.studies.shape == (50, 12)

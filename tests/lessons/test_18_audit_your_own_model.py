@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from sklearn.impute import SimpleImputer
@@ -84,6 +82,9 @@ class TestAuditYourOwnModel(LessonChecks):
         assert (table["share_right"].drop("Adelie") == 1).all()
         assert (lesson.homes > 0).sum(axis=1).tolist() == [3, 1, 1]
 
+    def test_a_dark_column_can_hide_a_change_of_label(self, lesson):
+        assert (lesson.birds["changes"] & (lesson.birds["right"] == 0)).any()
+
     def test_the_species_rule_does_as_well_as_the_forest(self, lesson):
         assert lesson.scores.mean() < lesson.rule_score + 0.01
         assert lesson.old.scores().mean() < lesson.rule_on_test + 0.01
@@ -94,6 +95,9 @@ class TestAuditYourOwnModel(LessonChecks):
     def test_sending_adelies_to_torgersen_beats_every_forest(self, lesson):
         best = max(lesson.scores.max(), lesson.candidate.scores().max())
         assert lesson.other_score > best + 0.1
+        assert lesson.other_on_test > max(lesson.old.scores().max(), lesson.new.scores().max())
+        for score in [lesson.rule_on_test, lesson.other_on_test]:
+            assert f"scored {score:.3f}" in lesson.paragraph
 
     def test_the_optional_grid_keeps_the_test_rows_closed(self, as_printed):
         closed = set(as_printed.split.test.X.index)
@@ -107,10 +111,12 @@ class TestAuditYourOwnModel(LessonChecks):
 
     def test_the_raw_column_overstates_the_spread(self, lesson):
         assert lesson.careless_sd > 3 * lesson.scores.std()
+        without_crash = lesson.export.query("State != 'crashed'")["Balanced Accuracy"]
+        assert without_crash.std() < lesson.careless_sd / 2
 
     def test_one_recipe_cannot_be_read_from_the_mixed_file(self, lesson, tmp_path):
         lesson.export.to_csv(tmp_path / "export.csv", index=False)
-        with pytest.raises(ValueError, match="Model"):
+        with pytest.raises(ValueError, match=r"mixes recipes.*'Model'.*`by`.*`pool=True`"):
             seedlab.read_scores(tmp_path / "export.csv", "balanced_accuracy")
 
     def test_the_export_gives_back_the_real_runs_and_notes_the_mess(self, lesson):
@@ -120,7 +126,9 @@ class TestAuditYourOwnModel(LessonChecks):
         real = lesson.candidate.scores().iloc[:-1]
         np.testing.assert_allclose(read["candidate"].scores(), real, atol=5e-5)
         assert (len(read["candidate"]), read["candidate"].failed) == (12, 1)
-        assert all(re.search(rf"\b{row}\b(?!%)", lesson.from_export.sentence) for row in [25, 26])
+        notes = lesson.from_export.sentence
+        assert "left out as a summary (row 26)" in notes
+        assert "Candidate: Failed, unfinished or empty: row 25." in notes
         assert lesson.from_export.over == "seeds"
 
     def test_the_audit_verifies_and_is_well_above_chance(self, lesson):
@@ -128,7 +136,15 @@ class TestAuditYourOwnModel(LessonChecks):
         assert audit.verification.ok
         assert list(audit.runs.table["seed"]) == lesson.SEEDS
         assert [n for n, role in audit.columns.items() if role == "category"] == lesson.categories
-        assert audit.runs.scores().mean() > audit.guess["balanced_accuracy"] + 0.15
+        assert audit.runs.scores().median() > audit.guess["balanced_accuracy"] + 0.15
+
+    def test_the_audit_prints_its_parts_in_the_order_that_we_read_them(self, lesson):
+        roles, _, scores, finding = str(lesson.audit).split("\n\n")
+        assert "target (classification): island" in roles
+        assert {"median", "guess"} <= set(scores.splitlines()[0].split())
+        assert "344 used" in scores
+        assert "Rows per class" in scores
+        assert "It beats a constant guess" in finding
 
     def test_the_planned_comparison_is_inconclusive_and_leaves_room_for_a_gain(self, lesson):
         result = lesson.result
