@@ -28,6 +28,9 @@ class TestHowManySeeds(LessonChecks):
     def test_most_teams_miss_the_gain(self, lesson):
         assert sum(team.verdict == "inconclusive" for team in lesson.teams) > 5
 
+    def test_with_these_seeds_every_team_catches_the_true_gain(self, as_printed):
+        assert all(t.interval.low < as_printed.true_sd < t.interval.high for t in as_printed.teams)
+
     def test_with_these_seeds_the_teams_that_miss_it_reach_zero(self, as_printed):
         assert all((t.interval.low < 0) == (t.verdict != "better") for t in as_printed.teams)
 
@@ -43,7 +46,7 @@ class TestHowManySeeds(LessonChecks):
         assert power.loc[5, "both parts"] == pytest.approx(0.2, abs=0.05)
         np.testing.assert_allclose(power["both parts"], power["seedlab"], atol=0.04)
 
-    def test_two_hurdles_cost_a_little_power(self, lesson):
+    def test_two_parts_cost_a_little_power(self, lesson):
         cost = lesson.power["Welch alone"] - lesson.power["both parts"]
         assert 0.02 < cost.max() < 0.08
 
@@ -72,6 +75,9 @@ class TestHowManySeeds(LessonChecks):
         assert few_rows[80] > 0.8 * few_rows[20]
         assert many_rows[80] < few_rows[80] / 2
 
+    def test_the_rows_part_hardly_depends_on_the_number_of_seeds(self, lesson):
+        np.testing.assert_allclose(lesson.from_rows.loc[10:], 0.02, atol=0.005)
+
     def test_with_these_seeds_some_p_values_dip_and_climb_back(self, as_printed):
         assert (as_printed.paths.loc[30, as_printed.dips] > 0.05).sum() >= 2
 
@@ -83,13 +89,14 @@ class TestHowManySeeds(LessonChecks):
         assert lesson.by_welch.any(axis=0).mean() == pytest.approx(0.1, abs=0.02)
         assert lesson.by_both.any(axis=0).mean() > max(0.06, 1.6 * lesson.by_both[0].mean())
 
-    def test_the_bars_start_very_high_and_end_near_the_usual_one(self, lesson):
+    def test_the_hurdles_start_very_high_and_end_near_the_usual_one(self, lesson):
         thresholds = list(lesson.declared.values())
         assert thresholds == sorted(thresholds)
         assert thresholds[0] < 1e-5 and 0.035 < thresholds[-1] < 0.05
 
     def test_declared_looks_are_fair_and_save_seeds(self, lesson):
-        once, _, declared = (row for _, row in lesson.habits.iterrows())
+        once, peeking, declared = (row for _, row in lesson.habits.iterrows())
+        assert peeking["seeds used"] < declared["seeds used"]
         assert declared["false positives"] < 0.06
         assert declared["power"] > once["power"] - 0.02
         assert declared["seeds used"] < 23

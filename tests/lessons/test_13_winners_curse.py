@@ -59,7 +59,12 @@ class TestWinnersCurse(LessonChecks):
         assert lesson.retrained.difference < lesson.claimed / 3
         assert lesson.confirmed.interval.high < lesson.claimed / 2
 
+    def test_with_these_seeds_the_lines_meet_at_the_fair_score(self, as_printed):
+        at_chosen = as_printed.at_chosen.loc[as_printed.shown]
+        assert abs(at_chosen[as_printed.chosen_by] - at_chosen[as_printed.reported]) < 0.003
+
     def test_with_these_seeds_the_confirmation_is_inconclusive(self, as_printed):
+        assert as_printed.retrained.verdict == "inconclusive"
         assert as_printed.confirmed.verdict == "inconclusive"
         assert as_printed.confirmed.over == "seeds and rows"
 

@@ -93,6 +93,15 @@ class TestNoiseFloor(LessonChecks):
         sds = lesson.spot_check.table["std"]
         assert sds["candidate"] < 0.75 * sds["baseline"]
 
+    def test_no_number_of_seeds_is_enough_for_the_smallest_gain(self, as_printed):
+        assert as_printed.plans[0.01]["allowing for them"] == "too few rows"
+        ignoring, allowing = as_printed.plans[0.02].values()
+        assert 1.7 < allowing / ignoring < 2
+
+    def test_only_the_plan_that_allows_for_the_rows_reaches_the_target(self, as_printed):
+        found = as_printed.optional["found"]
+        assert found["ignoring the rows"] < 0.75 < 0.8 <= found["allowing for them"] < 0.9
+
     def test_log_loss_is_inconclusive(self, lesson):
         low, high = lesson.seedlab.compare_choice(
             lesson.table, "log_loss", choice="activation", baseline="relu", candidate="tanh"

@@ -17,7 +17,7 @@ def power() -> Canvas:
         canvas.line((20, base), (464, base))
         canvas.text(20, base - 105, label, anchor="start", bold=True)
         canvas.line((bar, base), (bar, base - 98), colour="orange", width=2, dashed=True)
-        canvas.text(bar, base - 110, "the bar", "orange", small=True)
+        canvas.text(bar, base - 110, "the hurdle", "orange", small=True)
         for x, name in [(zero, "zero"), (gain, "true gain")]:
             canvas.line((x, base), (x, base + 6))
             canvas.text(x, base + 17, name, "grey", small=True)
@@ -35,12 +35,12 @@ def declared_looks() -> Canvas:
     canvas.line((35, base), (465, base))
     usual = base - 1.96 * unit
     canvas.line((35, usual), (465, usual), dashed=True)
-    canvas.text(465, usual + 14, "bar for a single look", "grey", anchor="end", small=True)
+    canvas.text(465, usual + 14, "for a single look", "grey", anchor="end", small=True)
     for k, x in enumerate(xs, start=1):
         bar = base - unit * 2.05 * math.sqrt(6 / k)
         canvas.line((x - 20, bar), (x + 20, bar), colour="blue", width=4)
         canvas.text(x, base + 15, str(k), "grey", small=True)
-    canvas.text(100, 44, "declared bars", "blue", anchor="start", bold=True)
+    canvas.text(100, 44, "declared hurdles", "blue", anchor="start", bold=True)
     canvas.text(240, base + 38, "look", "grey", small=True)
     for colour, path in [
         ("green", [0.8, 1.5, 2.3, 3.3]),
