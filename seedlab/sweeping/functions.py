@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from seedlab.runs.directions import higher_is_better as direction_from_name
-from seedlab.runs.metrics import Metric
+from seedlab.runs.metrics import Metric, resolve_metrics
+from seedlab.runs.own_predictions import NoPredictions
 from seedlab.runs.runs import Runs
 from seedlab.runs.seeds import check_seeds
 from seedlab.sweeping.collecting import Key, Plan, collect
@@ -64,11 +65,12 @@ def sweep_function(
     if not callable(train):
         raise ValueError("train must be a function of the seed; for an estimator, use sweep.")
     reader = Reader(y, metrics, select, higher_is_better)
+    reading = {"y": y, "select": select, "higher_is_better": select and higher_is_better}
     plan = Plan(
         wanted,
         partial(_fit, train, reader, n_jobs),
         partial(_as_runs, reader),
-        lambda: ingredients(train) | ingredients({"y": y, "select": select}, "y or select"),
+        lambda: ingredients(train) | ingredients(reading, "sweep_function"),
     )
     return collect(plan, store)
 
@@ -81,7 +83,9 @@ def _fit(
         try:
             fit = fit if fit.error else reader.read(fit, result, example)
         except ValueError as error:
-            if example is None:  # then every run would end the same way
+            if example is None and not isinstance(
+                error, NoPredictions
+            ):  # then every run would end the same way
                 raise
             fit.error = str(error)
         example = example or (None if fit.error else fit)
@@ -98,7 +102,11 @@ def _call(train: Callable[[int], Any], seed: int) -> tuple[Fit, Any]:
 
 def _as_runs(reader: Reader, fits: list[Fit]) -> Runs:
     sources = [fit.source for fit in fits if fit.source and not fit.error]
-    metrics = dict(sources[-1].metrics) if sources else {}
+    metrics: dict[str, Metric] = {}
+    if sources and sources[-1].predictions and reader.metrics is not None:
+        metrics = resolve_metrics(reader.metrics)
+    for source in reversed(sources):  # stored runs may have been scored in other ways
+        metrics |= {name: each for name, each in source.metrics.items() if name not in metrics}
     for name in dict.fromkeys(name for fit in fits if not fit.error for name in fit.scores):
         metrics.setdefault(name, Metric(name, direction_from_name(name)))
     directed = reader.select or (next(iter(metrics)) if len(metrics) == 1 else None)

@@ -4,20 +4,22 @@ import dataclasses
 import hashlib
 import inspect
 import os
+import re
 import sys
 import sysconfig
 from argparse import Namespace
 from collections.abc import Iterator, Mapping
-from functools import partial
+from enum import Enum
+from functools import cached_property, partial
 from pathlib import Path
 from types import CodeType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from seedlab.runs.fingerprints import fingerprint
-from seedlab.sweeping.build_model import is_estimator
 
 _LIBRARIES = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 _PLAIN = (str, bytes, int, float, complex, type(None), range, np.generic, Path)
@@ -41,48 +43,75 @@ def _walk(name: str, value: Any, seen: dict[int, Any]) -> Iterator[tuple[str, st
     if id(value) in seen:
         return
     seen[id(value)] = value  # holding it keeps its id from being used again
-    yield name, getattr(value, "__qualname__", type(value).__qualname__)
-    if hasattr(value, "detach"):  # a PyTorch tensor
-        value = value.detach().cpu().double().numpy()
-    if isinstance(value, np.ndarray | pd.DataFrame | pd.Series) or hasattr(value, "tocsr"):
-        yield name, fingerprint(value if np.ndim(value) else [value.item()])
+    is_code = inspect.isroutine(value) or inspect.isclass(value)
+    yield name, getattr(value, "__name__", "") if is_code else type(value).__qualname__
+    if hasattr(type(value), "detach"):  # a PyTorch tensor
+        value = value.detach().cpu().to_dense().double().numpy()
+    if isinstance(value, np.ndarray) and value.dtype != object:
+        yield name, f"{value.shape} {hashlib.sha256(value.tobytes()).hexdigest()}"
+    elif isinstance(value, pd.DataFrame | pd.Series) or sparse.issparse(value):
+        yield name, fingerprint(value)
     else:
-        for own_name, part in _parts(value):
-            yield from _walk(own_name or name, part, seen)
+        for part_name, part in _parts(name, value):
+            yield from _walk(part_name, part, seen)
 
 
-def _parts(value: Any) -> Iterator[tuple[str | None, Any]]:
-    """What a value is made of. A part that a function reads by name goes under that name."""
+def _parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """What a value is made of. Each setting gets its own name, so that it is judged on its own."""
     parts: Any = []
-    if inspect.isfunction(value):
-        if _is_yours(value):
-            yield from _function_parts(value)
-        parts = [getattr(value, "__wrapped__", None)]
+    if inspect.isfunction(value) and _is_yours(value):
+        yield from _function_parts(value)
     elif inspect.isclass(value):
-        members = vars(value).items() if _is_yours(value) else []
-        parts = [each for name, each in members if callable(each) or not name.startswith("_")]
+        for owner in filter(_is_yours, value.__mro__):
+            members = vars(owner).items()
+            yield from (
+                (f"{owner.__name__}.{n}", each) for n, each in members if _is_member(n, each)
+            )
     elif isinstance(value, partial):
-        parts = [value.func, value.args, value.keywords]
+        yield from _entries(name, value.keywords)
+        parts = [value.func, value.args]
     elif inspect.ismethod(value):
         parts = [value.__func__, value.__self__]
+    elif isinstance(value, property | cached_property):
+        parts = [value.fget if isinstance(value, property) else value.func]
     elif isinstance(value, Mapping):
-        parts = list(value.items())
-    elif isinstance(value, list | tuple | set | frozenset):
-        parts = value if isinstance(value, list | tuple) else sorted(value, key=repr)
+        yield from _entries(name, value)
+    elif isinstance(value, list | tuple | np.ndarray):
+        parts = np.ravel(value) if isinstance(value, np.ndarray) else value
+    elif isinstance(value, set | frozenset):
+        parts = sorted(value, key=repr)
+    elif isinstance(value, Enum) or type(value).__module__ == "torch":  # such as a dtype
+        parts = [re.sub(r" at 0x\w+", "", repr(value))]
     elif _holds_settings_or_data(value):
-        parts = [type(value), getattr(value, "__dict__", None)]
+        yield from _entries(name, getattr(value, "__dict__", {}))
+        parts = [type(value)]
     elif type(value).__module__.startswith("datasets."):  # Hugging Face's, which hash themselves
         parts = [getattr(value, "_fingerprint", None)]
-    yield from ((None, part) for part in parts)
+    elif callable(value) or isinstance(value, classmethod):  # a decorator may have wrapped yours
+        parts = [getattr(value, "__wrapped__", None)]
+    yield from ((name, part) for part in parts)
 
 
-def _function_parts(function: Any) -> Iterator[tuple[str | None, Any]]:
+def _entries(name: str, entries: Mapping) -> Iterator[tuple[str, Any]]:
+    """A few named entries are settings. Thousands, or numbered ones, are a table or a cache."""
+    named = len(entries) <= 200 and all(isinstance(key, str) for key in entries)
+    for key, value in entries.items():
+        yield (f"{name}.{key}", value) if named else (f"{name}'s entries", (key, value))
+
+
+def _is_member(name: str, value: Any) -> bool:
+    return callable(value) or not name.startswith("__")
+
+
+def _function_parts(function: Any) -> Iterator[tuple[str, Any]]:
     names: list[str] = []
     for code in _with_nested(function.__code__):
         constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
         yield f"the code of {function.__name__}", (code.co_code, code.co_names, constants)
         names += code.co_names
-    yield f"the defaults of {function.__name__}", (function.__defaults__, function.__kwdefaults__)
+    for name, parameter in inspect.signature(function, follow_wrapped=False).parameters.items():
+        if parameter.default is not parameter.empty:
+            yield f"{function.__name__}'s {name}", parameter.default
     variables = {name: function.__globals__[name] for name in names if name in function.__globals__}
     for name, value in (variables | dict(inspect.getclosurevars(function).nonlocals)).items():
         if not inspect.ismodule(value):
@@ -105,9 +134,9 @@ def _holds_settings_or_data(value: Any) -> bool:
     return (
         dataclasses.is_dataclass(value)
         or isinstance(value, Namespace | SimpleNamespace)
-        or is_estimator(value)
+        or hasattr(type(value), "get_params")
         or _is_yours(type(value))
-        or type(value).__module__.startswith("torch.utils.data")
+        or type(value).__module__.startswith(("torch.utils.data", "torch.nn.modules"))
     )
 
 

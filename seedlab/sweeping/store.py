@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -30,7 +31,7 @@ def load_runs(folder: str | Path) -> Runs:
 class Store:
     folder: Path
     identity: Identity
-    steady: dict[str, str]  # the part of the identity that running has not changed
+    known: dict[str, str | None]  # the identity, with None for whatever running has changed
     n_added: int = 0
 
     def fits(self) -> list[Fit]:
@@ -45,8 +46,10 @@ class Store:
     def write_identity(self) -> None:
         """What the runs themselves change, such as a list or a log file, is no setting."""
         now = self.identity()
-        self.steady = {name: old for name, old in self.steady.items() if now.get(name) == old}
-        path, text = self.folder / IDENTITY, json.dumps(self.steady, indent=2).encode()
+        for name in [*self.known, *now]:
+            if self.known.get(name) != now.get(name):
+                self.known[name] = None
+        path, text = self.folder / IDENTITY, json.dumps(self.known, indent=2).encode()
         if not path.exists() or path.read_bytes() != text:
             write_whole(path, text)
 
@@ -74,7 +77,7 @@ def holds_finished_runs(folder: Path) -> bool:
     return any("ok" in read_file(file)["columns"]["status"] for file in saved_files(folder))
 
 
-def _checked(folder: Path, now: dict[str, str]) -> dict[str, str]:
+def _checked(folder: Path, now: dict[str, Any]) -> dict[str, Any]:
     files = saved_files(folder)
     if files and not (folder / IDENTITY).exists():
         raise ValueError(f"{folder} holds runs that no sweep stored; choose a new folder.")
@@ -83,12 +86,14 @@ def _checked(folder: Path, now: dict[str, str]) -> dict[str, str]:
             file.unlink()
         return now
     before = json.loads((folder / IDENTITY).read_bytes())
-    changed = [name for name in before if before[name] != now.get(name)]
+    changed = [
+        name for name in before | now if before.get(name, "new") not in (None, now.get(name))
+    ]
     if changed:
         raise ValueError(
             f"{folder} holds runs of another recipe or other data. These changed: "
-            f"{listing(changed)}. Choose a new folder or, if that cannot alter a run, delete "
-            f"their lines from its {IDENTITY}."
+            f"{listing(changed)}. Choose a new folder or, if that cannot alter a run, set "
+            f"them to null in its {IDENTITY}."
         )
     return before
 

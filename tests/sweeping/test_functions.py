@@ -84,3 +84,8 @@ def test_a_log_with_training_and_validation_on_separate_rows():
     assert table[["train_loss", "val_loss", "epochs"]].to_numpy().tolist() == [[0.6, 0.3, 1]]
     with pytest.raises(ValueError, match="repeats an epoch"):
         seedlab.at_best_epoch(log * 2, "val_loss")
+
+
+def test_a_first_run_that_diverges_is_one_failed_run():
+    runs = sweep_function(lambda seed: Y * (np.nan if seed == 0 else 1), range(3), y=Y)
+    assert runs.table["status"].tolist() == ["failed", "ok", "ok"]

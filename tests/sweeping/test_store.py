@@ -107,7 +107,10 @@ def test_a_dead_worker_leaves_the_finished_runs(tmp_path):
 
 @pytest.mark.parametrize(
     ("recipe", "split_seed", "named"),
-    [(ExtraTreeClassifier(max_depth=4), 41027, "the recipe"), (TREE, 1, "the data or its split")],
+    [
+        (ExtraTreeClassifier(max_depth=4), 41027, "the recipe.max_depth"),
+        (TREE, 1, "the data or its split"),
+    ],
 )
 def test_another_recipe_or_other_data_is_refused(tmp_path, split, recipe, split_seed, named):
     sweep(TREE, split, [1], store=tmp_path)
@@ -117,11 +120,23 @@ def test_another_recipe_or_other_data_is_refused(tmp_path, split, recipe, split_
 
 
 SCRIPT = """
-import sys, numpy as np, pandas as pd, seedlab
+import sys, functools, numpy as np, pandas as pd, seedlab
 config, table, history = {"rate": 0.1}, pd.DataFrame({"x": [1, 2]}), []
 def helper(x):
     return x + 1
+class Base:
+    @staticmethod
+    def inherited():
+        return 5
+class Model(Base):
+    @property
+    def size(self):
+        return cached()
+@functools.cache
+def cached():
+    return 7
 def train(seed):
+    config["seed"] = seed + Model().size
     history.append(seed)
     with open("log.txt", "a") as log:
         print(seed, file=log)
@@ -133,7 +148,10 @@ seedlab.sweep_function(train, range(N), store="runs")
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        ("0.1", "0.2", "config"),
+        ("0.1", "0.2", "config.rate"),
+        ('{"rate"', '{"new": 1, "rate"', "config.new"),
+        ("return 5", "return 6", "the code of inherited"),
+        ("return 7", "return 8", "the code of cached"),
         ("[1, 2]", "[1, 3]", "table"),
         ("x + 1", "x + 2", "the code of helper"),
         ("import sys", "open('data.txt', 'w').write('2')\nimport sys", "the file data.txt"),
@@ -172,6 +190,34 @@ def test_a_functions_predictions_resume_with_their_scores(tmp_path):
     assert list(resumed.metrics) == ["balanced_accuracy", "log_loss", "minutes"]
     assert_same(resumed, sweep_function(train, range(4), y=Y))
     assert_same(resumed, sweep_function(train, range(4), y=Y, store=tmp_path))
+
+
+def test_pytorch_objects_count_as_settings(tmp_path):
+    torch = pytest.importorskip("torch", reason="PyTorch is not installed")
+    Tensor, edges = torch.Tensor, torch.eye(2).to_sparse()
+
+    def sweep_with(loss, kind):
+        def train(seed):
+            return loss(Tensor([[1, seed]]).to(kind), edges.to_dense()[:1].to(kind)).item()
+
+        return sweep_function(train, [1], store=tmp_path)
+
+    for _ in range(2):
+        sweep_with(torch.nn.CrossEntropyLoss(), torch.float32)
+    with pytest.raises(ValueError, match=r"changed: kind, loss\.label_smoothing\."):
+        sweep_with(torch.nn.CrossEntropyLoss(label_smoothing=0.1), torch.float64)
+
+
+def test_resuming_may_add_a_metric_but_not_turn_the_selection_round(tmp_path):
+    def train(seed):
+        return [{"fit": k, "predictions": Y if k else 1 - Y} for k in (0, 1)]
+
+    options = {"y": Y, "select": "fit", "store": tmp_path}
+    sweep_function(train, [1], metrics="accuracy", higher_is_better=True, **options)
+    runs = sweep_function(train, [1, 2], metrics="f1", higher_is_better=True, **options)
+    assert runs.table[["f1", "accuracy"]].to_numpy().tolist() == [[1, 1]] * 2
+    with pytest.raises(ValueError, match="higher_is_better"):
+        sweep_function(train, [3], higher_is_better=False, **options)
 
 
 def test_a_store_in_use_is_refused(tmp_path, split):
