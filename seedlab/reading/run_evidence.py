@@ -17,12 +17,13 @@ from seedlab.runs.remarks import Remark
 from seedlab.runs.wording import listing
 
 RUN_NAME = r"(.*[ .])?run ?(name|id|no|number)?|name|experiment"
-_SETTING = re.compile(r"^(params?|config)\b|\b(lr|learning rate|dropout|decay|batch size)$")
+_SETTING = re.compile(
+    r"^(params?|config)\b|\b(recipe|model|method|optimi[sz]er|lr|learning rate|dropout|decay)$"
+)
 _PROGRESS = re.compile(r"\b(epochs?|steps?|iter|iterations?)\b")
 _BOOKKEEPING = re.compile(
-    r"^tags\b|^unnamed|\b(status|state|user|author|who|student|notes?|comments?|remarks?|host|"
-    r"hostname|machine|gpu|device|agent|source|date|day|time|timestamp|created|updated|duration|"
-    r"runtime|seconds|minutes|uri|path|dir|file|error|commit)\b"
+    r"^tags\b|^unnamed|\b(status|state|user|author|who|notes?|comments?|remarks?|host|hostname|"
+    r"machine|gpu|device|date|day|time|timestamp|created|updated|duration|runtime|commit)\b"
 )
 _POOL = "pass `pool=True` if each row is a run of one recipe after all"
 
@@ -74,9 +75,10 @@ def check_rows_are_runs(
             raise ValueError(f"{sheet.name} {cause} {name!r} is {values}. {way_on}, or {_POOL}.")
     if "seed" in keys and keys.dropna().duplicated().any():
         raise _shared_seed(sheet, keys)
-    if not identified and _moves_steadily(scores):
+    steady = None if identified else _steady_column(others, scores)
+    if steady:
         raise ValueError(
-            f"{sheet.name} has no seed column, and {scores.name} moves steadily down the file, "
+            f"{sheet.name} has no seed column, and {steady} moves steadily down the file, "
             f"like one run's epochs. Keep one row per run, or {_POOL}."
         )
     results = [name for name in meanings if meanings[name] == "result"]
@@ -90,33 +92,59 @@ def _meaning(cells: pd.Series, scores: pd.Series, seeded: bool, identified: bool
     words, values = plain(str(cells.name)), rough_numbers(cells)
     if cells.str.match(r"\{.*:", na=False).any():
         return "dictionary"
-    if _SETTING.search(words):
-        return "recipes" if labels(recipe_names(cells)).nunique(dropna=False) > 1 else "harmless"
+    if values is None:
+        return _meaning_of_text(cells, words, identified)
     if higher_is_better(str(cells.name)) is not None or words.startswith("metrics"):
         return "harmless"
-    if values is not None and _PROGRESS.search(words):  # early stopping varies it between runs
+    if _SETTING.search(words):
+        return "recipes" if values.nunique(dropna=False) > 1 else "harmless"
+    if _PROGRESS.search(words):  # early stopping varies it between runs
         counts_up = len(cells) > 3 and (values.diff().iloc[1:] > 0).all()
         if not (seeded or (identified and not counts_up)):
             return "epochs"
-        return "recipes" if _few_levels(values) else "harmless"
-    if _BOOKKEEPING.search(words) or (values is None and date_formats(cells)):
+        return "recipes" if words == "epochs" and _few_levels(values) else "harmless"
+    if _BOOKKEEPING.search(words):
         return "harmless"
-    if values is None:
-        return "harmless" if recipe_names(cells).nunique(dropna=False) == 1 else "recipes"
-    whole, size = (values.dropna() % 1 == 0).all(), scores.abs().median()
-    if size / 2 <= values.abs().median() <= size * 2 and whole == (scores % 1 == 0).all():
-        return "result"  # it is on the same scale as the score
+    if like_the_score(values, scores):
+        return "recipes" if identified and _few_levels(values) else "result"
     if _few_levels(values) or _spans_magnitudes(values):
         return "recipes"
-    return "result" if seeded or (identified and not whole) else "unknown"
+    whole = (values.dropna() % 1 == 0).all()
+    nearly_constant = values.max() < 1.05 * values.min()  # like the sizes of folds
+    return "result" if seeded or (identified and (nearly_constant or not whole)) else "unknown"
 
 
-def _moves_steadily(scores: pd.Series) -> bool:
-    return scores.nunique() > 7 and abs(np.corrcoef(scores.rank(), range(len(scores)))[0, 1]) > 0.9
+def _meaning_of_text(cells: pd.Series, words: str, identified: bool) -> str:
+    names = labels(recipe_names(cells))
+    if _BOOKKEEPING.search(words) or date_formats(cells) or names.nunique(dropna=False) == 1:
+        return "harmless"
+    are_paths = cells.is_unique and cells.str.contains(r"[/\\]").all()
+    if _shared(names) or (_SETTING.search(words) and not are_paths):
+        return "recipes"
+    return "result" if identified else "unknown"
+
+
+def like_the_score(values: pd.Series, scores: pd.Series) -> bool:
+    size = scores.abs().median()
+    same_kind = (values.dropna() % 1 == 0).all() == (scores.dropna() % 1 == 0).all()
+    return same_kind and size / 2 <= values.abs().median() <= size * 2
+
+
+def _steady_column(others: pd.DataFrame, scores: pd.Series) -> str | None:
+    """One that follows the file's order too well for luck. In a short file, it takes two."""
+    columns = [scores, *(rough_numbers(cells) for _, cells in others.items())]
+    trends = {}
+    for column in columns:
+        if column is not None and column.nunique() > 3 and "unnamed" not in plain(str(column.name)):
+            trends[column.name] = abs(
+                column.rank().corr(pd.Series(range(len(column)), column.index))
+            )
+    steady = [name for name in trends if trends[name] > (0.9 if len(scores) > 7 else 0.999)]
+    return steady[0] if len(steady) > (len(scores) <= 7) else None
 
 
 def _few_levels(values: pd.Series) -> bool:
-    return _shared(values) and values.nunique() <= 4
+    return _shared(values) and values.nunique() <= 4 and values.max() >= 1.05 * values.min()
 
 
 def _shared(values: pd.Series) -> bool:
@@ -135,7 +163,11 @@ def recipe_names(cells: pd.Series) -> pd.Series:
     is_run_name = re.fullmatch(RUN_NAME, unprefixed(str(cells.name)))
     marker = "(seed|run|s)?" if is_run_name else "(seed|run)"
     stems = cells.str.replace(rf"(?i)(?<=\w)[\W_]+{marker}[\W_]*(?<![\d.])\d+$", "", regex=True)
-    return stems if cells.is_unique else cells
+    # Run numbers are marked as such, or count up, or recur under each name. 18, 34, 50 do not.
+    numbers = cells.str.extract(r"(\d{1,15})$")[0].dropna().astype(int)
+    marked = cells.str.contains(r"(?i)[\W_](?:seed|run|s)[\W_]*\d+$", na=False).any()
+    are_runs = marked or numbers.duplicated().any() or (numbers.sort_values().diff() == 1).any()
+    return stems if cells.is_unique and are_runs else cells
 
 
 def _shared_seed(sheet: Sheet, keys: pd.DataFrame) -> ValueError:

@@ -13,8 +13,9 @@ from seedlab.runs.score_tables import FINISHED
 
 _FAILED = (
     r"fail(ed|ure)?|crash(ed)?|killed|error|oom|diverged|time ?out|cancell?ed|aborted|stopped|"
-    r"preempted|running|pending|scheduled|[-+]?inf(inity)?|#[a-z/0]+[!?]"
+    r"preempted|running|pending|waiting|scheduled|[-+]?inf(inity)?|#[a-z/0]+[!?]"
 )
+UNSCORED = "as having no such score"
 _SEED = r"(?!split )(.*[ ./])?(seeds?|random state)|seed (no|number|value|id)\.?"
 _SPLIT = r"(cv )?(split|fold)( (seed|id|no|number|index))?"
 _REPEAT = r"(cv )?(rep|repeat|repetition)( (id|no|number|index))?"
@@ -43,19 +44,28 @@ def only_runs(
         sheet = _without_unnumbered(sheet, key, scores, by)
 
     blank = sheet.blank[column][sheet.cells.index]
+    for name in [name for name in others if higher_is_better(name) is not None]:
+        has_other = sheet.cells[name].notna()
+        if not has_other[
+            scores[sheet.cells.index].notna()
+        ].any():  # such as a training row in a log
+            sheet = sheet.without(blank & has_other, "as holding only other scores")
+    blank = blank[sheet.cells.index]
     status = next(iter(sheet.matching("(run )?(status|state)")), None)
     if status:
         pruned = sheet.cells[status].str.fullmatch("pruned", case=False, na=False)
         sheet = sheet.without(pruned, "as pruned")
         finished = _finished(sheet, status)
         stated = finished & sheet.cells[status].notna()
-        sheet = sheet.without(stated & blank[stated.index], "as finished without this score")
+        sheet = sheet.without(stated & blank[stated.index], UNSCORED)
         scores = scores.where(finished)
     elif column_per_recipe or not (key or by):  # the column may just be shorter than its neighbours
         at_the_end = blank[::-1].cummin()[::-1].astype(bool)
         neighbours = [name for name in others if share_of_numbers(sheet.cells[name]) >= 0.5]
         beside_a_score = sheet.cells[neighbours].notna().any(axis=1)
-        sheet = sheet.without(at_the_end & beside_a_score, "as empty in this column")
+        sheet = sheet.without(
+            at_the_end & beside_a_score, UNSCORED if key else "as empty in this column"
+        )
     return sheet, scores[sheet.cells.index]
 
 

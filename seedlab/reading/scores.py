@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from seedlab.reading.labels import certain_labels
-from seedlab.reading.run_evidence import check_rows_are_runs, recipe_names
-from seedlab.reading.run_rows import only_runs, run_keys, shares_among_percentages
+from seedlab.reading.run_evidence import check_rows_are_runs, like_the_score, recipe_names
+from seedlab.reading.run_rows import UNSCORED, only_runs, run_keys, shares_among_percentages
 from seedlab.reading.sheets import Sheet, read_sheet
 from seedlab.reading.summary_rows import labelled_summaries
-from seedlab.reading.values import numbers
+from seedlab.reading.values import numbers, rough_numbers
 from seedlab.runs.remarks import Remark
 from seedlab.runs.runs import Runs
 from seedlab.runs.wording import row_numbers
@@ -111,10 +111,18 @@ def _runs(
         finished, remarks = own.notna(), [part.account()]
         if not pool:
             known = [column, *by, *key_columns]
+            for name in sheet.cells.columns.drop(known) if column_per_recipe else []:
+                values = rough_numbers(sheet.cells[name])
+                known += [name] if values is not None and like_the_score(values, own) else []
             remarks += check_rows_are_runs(part, own[finished], keys[finished], known)
         if "seed" in keys:  # a failed run that was tried again, or pooled runs, share a seed
             finished_first = keys.loc[finished.sort_values(ascending=False, kind="stable").index]
             keys["seed"] = keys["seed"].mask(finished_first.duplicated())
+        if UNSCORED in part.left_out:
+            unscored = f"No score in {row_numbers(part.left_out[UNSCORED])}."
+            remarks.append(
+                Remark("failure", f"{unscored} If a run there diverged, write 'failed'.")
+            )
         if not finished.all():
             failed = row_numbers(own.index[~finished])
             remarks.append(Remark("failure", f"Failed, unfinished or empty: {failed}."))

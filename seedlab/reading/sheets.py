@@ -49,10 +49,14 @@ class Sheet:
         sheet = self
         for name, value in conditions.items():
             cells = sheet.cells[sheet.column(name)]
-            if str(value) not in set(cells):
+            as_number = pd.to_numeric(str(value), errors="coerce")
+            wanted = cells == str(value)
+            if not wanted.any():  # 1e-3 is 0.001
+                wanted = pd.to_numeric(cells, errors="coerce") == as_number
+            if not wanted.any():
                 options = suggest(value, cells.dropna().unique())
                 raise ValueError(f"No row of {self.name} has {name} {value!r}; {options}")
-            sheet = sheet.without(cells != str(value), f"with another {name}")
+            sheet = sheet.without(~wanted, f"with another {name}")
         return sheet
 
     def account(self) -> Remark:

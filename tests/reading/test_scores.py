@@ -36,6 +36,13 @@ SAME_RUNS = {
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "header repeated": CLEAN.replace("3,", "seed,accuracy\n3,"),
     "labelled summaries": CLEAN + "\nMean,0.91\nStd. dev.,0.01\nBest,0.931\n",
+    "paths, jobs and durations": "seed,accuracy,params.output_dir,slurm_job,elapsed,best_epoch\n"
+    + "".join(
+        f"{k},{v},out/{'abcd'[k]},{7000 + 3 * k},1h {k}m,{9 + k % 2}\n"
+        for k, v in enumerate(VALUES)
+    ),
+    "training rows between": "seed,accuracy,train_loss\n"
+    + "".join(f"{k},,0.{k + 1}\n{k},{v},\n" for k, v in enumerate(VALUES)),
     "mean plus or minus": NAMED + "mean ± sd,0.912 ± 0.014\n",
     "unlabelled summaries": CLEAN + ",0.91175\n,0.0139\n",
     "phrases": CLEAN + "Mean accuracy,0.9\nAvg (4 runs),0.9\nn,4\n25%,0.9\n",
@@ -122,14 +129,19 @@ def test_recipes_called_mean_and_max_are_no_summaries(save):
         assert {name: len(runs) for name, runs in recipes.items()} == {"mean": 4, "max": 4}
 
 
+def test_a_models_size_is_no_run_number(save):
+    text = "name,accuracy\nresnet-18,0.5\nresnet-34,0.6\nresnet-50,0.7\n"
+    assert len(seedlab.read_recipes(save(text), "accuracy", by="name")) == 3
+
+
 def test_a_total_under_a_score_per_question(save):
     runs = seedlab.read_scores(save("doc,acc\n0,1\n1,0\n2,1\n3,1\nTotal,3\n"), "acc", row="doc")
     assert runs.scores().item() == 0.75
 
 
 def test_a_shorter_column_is_no_failure(save):
-    path = save("seed,old,new,notes\n1,0.5,0.6,\n2,0.51,,crashed\n3,0.52,0.62,\n4,0.53,,\n")
-    recipes = seedlab.read_recipes(path, "f1", columns=["old", "new"])
+    path = save("seed,old,dropout,notes\n1,0.5,0.6,\n2,0.51,,crashed\n3,0.52,0.62,\n4,0.53,,\n")
+    recipes = seedlab.read_recipes(path, "f1", columns=["old", "dropout"])
     assert [(len(runs), runs.failed) for runs in recipes.values()] == [(4, 0), (3, 1)]
 
 
@@ -203,7 +215,10 @@ def test_a_far_stray_cell_in_a_workbook_costs_nothing(tmp_path):
         ("model,accuracy\nresnet18,0.5\nresnet34,0.6\n", "'model' is resnet18, resnet34"),
         ("loss_fn,accuracy\nce,0.5\nce,0.6\nfocal,0.5\nfocal,0.7\n", "mixes recipes.*'loss_fn'"),
         ("params.dropout,accuracy\n,0.5\n0.5,0.6\n", "'params.dropout' is empty, 0.5"),
-        ("split,accuracy\ntrain,0.5\ntest,0.6\ntest,0.7\n", "mixes recipes.*'split'"),
+        (
+            "split,accuracy\ntrain,0.5\ntest,0.6\ntest,0.7\n",
+            "does not show that each row is a run.*'split'",
+        ),
         ("run,epoch,accuracy\n1,1,0.5\n1,2,0.6\n", "a row per epoch"),
         (CLEAN + "target,0.95\n", "row 6.*is no number like the rest"),
         (CLEAN.replace("0.905", "90.5"), "a share among percentages"),
@@ -223,6 +238,13 @@ def test_a_far_stray_cell_in_a_workbook_costs_nothing(tmp_path):
         ('{"accuracy": 0.5}\n{"accur', "line 2, is cut short"),
         ("seed,accuracy\n1,{'top1': 0.5}\n", "a dictionary, not a number"),
         ('seed,accuracy,note\n1,0.5,"\n2,0.6,x\n3,0.7,"\n', "row 2.*stray"),
+        (
+            "seed,loss,accuracy\n0,ce,0.5\n1,ce,0.6\n2,focal,0.7\n3,focal,0.7\n",
+            "mixes recipes.*'loss'",
+        ),
+        ("seed,beta,accuracy\n0,.9,0.5\n1,.9,0.6\n2,.99,0.7\n3,.99,0.7\n", "mixes recipes.*'beta'"),
+        ("loss,accuracy\n0.9,0.5\n0.7,0.6\n0.6,0.65\n0.5,0.7\n", "moves steadily"),
+        ("file,accuracy\na.png,0.5\nb.png,0.9\nc.png,0.6\n", "each row is a run.*'file'"),
         ("state,accuracy\nhmm,0.5\n", "no known status"),
         ("accuracy,accuracy\n1,2\n", "two columns"),
         ('seed,accuracy\n1,"0.5\n', "check its quotes"),
