@@ -28,7 +28,7 @@ class Gate(Result):
         ``"pass"``, ``"fail"`` or ``"undecided"``; ``reason`` explains it.
     more_runs
         If undecided, how many more runs of each recipe would probably settle it. None if more
-        runs cannot, because the doubt comes from the rows.
+        runs cannot, as when the doubt comes from the rows.
     comparison
         The :class:`Comparison` behind it, or None if no candidate run finished.
     """
@@ -84,6 +84,10 @@ def gate(
     unreliable = _judge_reliability(found, margin)
     if unreliable is not None:
         return unreliable
+    if not candidate.failed and any(remark.kind == "failure" for remark in candidate.remarks):
+        return Gate(
+            "undecided", "some runs have no score; mark them as failed, or remove them.", found
+        )
     if found.gain.exceeds(-margin, found.alpha):
         return Gate("pass", f"typical runs lose less than the margin of {margin:g}, if any.", found)
     reason = f"the candidate is not shown to lose less than the margin of {margin:g}, nor more."

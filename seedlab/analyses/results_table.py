@@ -21,6 +21,13 @@ from seedlab.runs.wording import check_columns
 Cells = Mapping[tuple[Any, Any], Runs]  # by method and data set
 _ALPHA = 0.05
 _FEWEST_TO_RANK = 5
+_ALSO_CALLED = {
+    "seed": "seed",
+    "fold": "split",
+    "split": "split",
+    "state": "status",
+    "status": "status",
+}
 
 
 def results_table(
@@ -34,9 +41,10 @@ def results_table(
 ) -> ResultsTable:
     """Summarise a table with a row per run as methods × data sets, for a paper.
 
-    ``method`` and ``dataset`` name its columns; one called ``dataset`` is used if present. Or
-    pass a dictionary of Runs by (method, data set). If all methods are equally good, at most 5%
-    of whole tables show any difference.
+    ``method`` and ``dataset`` name its columns. Those called ``dataset``, ``seed``, ``fold`` or
+    ``split``, ``repeat`` and ``status`` are used if present. Or pass a dictionary of Runs by
+    (method, data set). If all methods are equally good, at most 5% of whole tables show any
+    difference.
 
     Examples
     --------
@@ -45,7 +53,10 @@ def results_table(
     {'a': False, 'b': True}
     """
     cells = _cells(frame, metric, method, dataset) if isinstance(frame, pd.DataFrame) else frame
-    if not cells or not all(isinstance(runs, Runs) for runs in cells.values()):
+    keyed = isinstance(cells, Mapping) and all(
+        type(key) is tuple and len(key) == 2 for key in cells
+    )
+    if not (keyed and cells and all(isinstance(runs, Runs) for runs in cells.values())):
         raise ValueError("Pass a DataFrame with a row per run, or Runs by (method, data set).")
     if higher_is_better is None:
         higher_is_better = next(iter(cells.values())).metric(metric).higher_is_better
@@ -97,6 +108,13 @@ def _cells(frame: pd.DataFrame, metric: str, method: str, dataset: str | None) -
     keys = check_columns(frame, [method, dataset] if dataset else [method])
     if frame[keys].isna().any(axis=None):
         raise ValueError(f"Some rows have no {' or no '.join(keys)}; fill them in.")
+    spelt = {
+        str(name).lower(): frame[name]
+        for name in frame.columns.drop([*keys, metric], errors="ignore")
+    }
+    frame = frame.assign(**{new: spelt[old] for old, new in _ALSO_CALLED.items() if old in spelt})
+    if "repeat" in spelt and "split" in frame:
+        frame["split"] = frame.groupby([spelt["repeat"], "split"]).ngroup()
     cells = {}
     for key, runs in frame.groupby(keys, sort=False, observed=True):
         try:

@@ -77,6 +77,9 @@ def variance_components(runs: Runs, metric: str | None = None) -> VarianceCompon
     steadiness = _steadiness(grid.to_numpy())
     cautious_df = df * [1, steadiness, steadiness]
     lows = [sum_interval(w * squares, cautious_df).low for w in weights.values()]
+    # A far run inflates both of training's terms at once, so their errors do not cancel.
+    shrunk = weights["training"] * squares * cautious_df / special.chdtri(cautious_df, 0.025)
+    lows[1] = np.minimum(lows[1], shrunk.sum())
     highs = [sum_interval(w * squares, df).high for w in weights.values()]
     table = pd.DataFrame(
         {

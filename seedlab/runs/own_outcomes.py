@@ -56,9 +56,14 @@ def _check_repeats_are_samples(frame: pd.DataFrame, keys: list[str]) -> None:
         if pd.api.types.infer_dtype(labels) != "string" or labels.nunique() < 2:
             continue
         numbered = pd.to_numeric(pd.Series(labels.unique()), errors="coerce").notna().all()
-        if not numbered and frame.groupby(keys)[name].nunique().min() == labels.nunique():
+        repeats = frame.groupby(keys)[name]
+        under_every_label = repeats.nunique().min() == labels.nunique()
+        never_twice = labels.nunique() == repeats.size().max() and repeats.nunique().equals(
+            repeats.size()
+        )
+        if not numbered and (under_every_label or never_twice):
             raise ValueError(
-                f"Each row appears under every {name!r} ({listing(list(labels.unique()), 3)}), so "
+                f"Rows appear under every {name!r} ({listing(list(labels.unique()), 3)}), so "
                 "its repeats may not be samples. "
                 "Keep one of those, as `where` does, or drop that column."
             )

@@ -1,6 +1,7 @@
 """Check predictions that were made elsewhere, and bring them into the shape that Runs holds."""
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,25 @@ from seedlab.runs.row_matching import places
 from seedlab.runs.table_checks import check_order, holds_classes, per_row
 
 
+class NoPredictions(ValueError):
+    """Training diverged, which is no mistake in how the predictions were given."""
+
+
 def read_predictions(
     y: Any, predictions: Any, classes: Any, ids: Any, groups: Any, metrics: Any
 ) -> tuple[dict[str, list], dict[str, Metric], Predictions]:
     """Return the columns, metrics and predictions for Runs.assemble."""
     if not isinstance(predictions, Mapping) or not predictions:
         raise ValueError("predictions must be a dictionary with an entry per seed, as in {3: p}.")
+    categories = getattr(getattr(y, "dtype", None), "categories", pd.Index([]))
     y, names, groups = _rows(y, ids, groups)
     arrays = {seed: _one_run(seed, each, names, classes) for seed, each in predictions.items()}
     finished = {seed: array for seed, array in arrays.items() if array is not None}
     if not finished:
-        raise ValueError("No run has predictions that are all finite numbers or labels.")
+        raise NoPredictions("Some predictions are missing, or are not finite numbers.")
+    has_columns = next(iter(finished.values())).ndim == 2
+    if has_columns and classes is None and not categories.is_monotonic_increasing:
+        raise ValueError("y's categories are not sorted; give the columns' order as `classes`.")
     scorers = None if metrics is None else resolve_metrics(metrics)
     order = _classes(y, next(iter(finished.values())), classes, scorers)
     rows = Predictions.for_rows(names, y, None if order is None else np.sort(order), groups=groups)
@@ -37,8 +46,9 @@ def read_predictions(
         raise ValueError("Some runs give labels and others probabilities; give one kind.")
     stored = rows.holding(outputs)
     errors = ["" if seed in finished else "some predictions are missing" for seed in arrays]
+    seeds = [seed if isinstance(seed, Integral) else str(seed) for seed in arrays]
     usual = default_metrics(order is not None, stored.probabilities is not None)
-    return {"seed": list(arrays), "error": errors}, scorers or resolve_metrics(usual), stored
+    return {"seed": seeds, "error": errors}, scorers or resolve_metrics(usual), stored
 
 
 def _rows(y: Any, ids: Any, groups: Any) -> tuple[NDArray, pd.Index, NDArray | None]:
@@ -65,7 +75,13 @@ def as_array(values: Any) -> NDArray:
             values.float() if values.element_size() < 4 and values.is_floating_point() else values
         )
         values = values.numpy()
+    elif isinstance(values, list | tuple) and values and hasattr(values[0], "detach"):
+        values = [as_array(each) for each in values]
     array = np.array(values)
+    if array.dtype == object and pd.api.types.infer_dtype(array.ravel()) == "floating":
+        array = np.where(pd.isna(array), np.nan, array).astype(float)  # pandas' own floats
+    elif array.dtype.kind == "S":
+        array = array.astype(str)
     return array[:, 0] if array.shape[1:] == (1,) else array
 
 
@@ -74,7 +90,13 @@ def _one_run(seed: Any, values: Any, names: pd.Index, classes: Any) -> NDArray |
     if values is None:
         return None
     if isinstance(values, pd.Series | pd.DataFrame):
-        if not values.index.equals(pd.RangeIndex(len(values))) or set(values.index) == set(names):
+        counted = values.index.equals(pd.RangeIndex(len(values)))
+        if counted and set(values.index) == set(names) and not values.index.equals(names):
+            raise ValueError(
+                f"Seed {seed}'s rows are numbered 0, 1, 2, which may or may not be the names of "
+                "y's shuffled rows. Pass an array in y's order, or use .loc[y.index]."
+            )
+        if not counted:
             values = values.iloc[places(names, values.index, ("y", f"seed {seed}"))]
         if values.ndim == 2 and not values.columns.equals(pd.RangeIndex(values.shape[1])):
             values = _columns_in_order(values, classes)

@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from helpers import scores
 from seedlab import results_table
 
 
@@ -57,6 +58,13 @@ def test_failures_gaps_and_single_runs_are_shown():
     assert "(6 failed)" in table.to_latex() and "| none |" in table.to_markdown()
 
 
+def test_folds_share_rows_so_they_are_judged_as_splits():
+    f1 = [0.80, 0.81, 0.79, 0.82, 0.78, 0.85, 0.83, 0.84, 0.82, 0.86]
+    runs = pd.DataFrame({"method": list("aaaaabbbbb"), "Fold": [*range(5)] * 2, "f1": f1})
+    assert results_table(runs, "f1", holdout_ratio=0.25).bold.all(axis=None)
+    assert not results_table(runs.drop(columns="Fold"), "f1").bold.all(axis=None)
+
+
 def test_users_names_stay_text():
     name = "[a]_1 & 50% \\input{x} <b>|$#~^*\nnext"
     table = results_table(frame({name: 0.8, "b": 0.9}, [name]), "accuracy")
@@ -75,6 +83,7 @@ def test_users_names_stay_text():
         (lambda t: t.drop(columns="dataset"), "For a: Seed 0 appears twice"),
         (lambda t: t.rename(columns={"method": "model"}), "no column 'method'"),
         (lambda t: t.assign(method=None), "no method"),
+        (lambda t: {"ab": scores([1, 2])}, "Runs by"),
     ],
 )
 def test_bad_input_names_its_cause(change, message):

@@ -32,6 +32,17 @@ def test_a_gates_exit_status(candidate, status, capsys):
         )
 
 
+def test_a_finished_run_without_a_score_keeps_a_gate_from_passing(capsys):
+    with open("new.csv", "w") as file:
+        file.write(
+            "seed,status,f1\n" + "".join(f"{k},finished,{v}\n" for k, v in enumerate([*BASE, ""]))
+        )
+    assert (
+        main(["gate", save("old.csv", BASE), "new.csv", "--metric", "f1", "--margin", "0.01"]) == 3
+    )
+    assert "No score in row 7" in capsys.readouterr().out
+
+
 def test_saved_runs_are_compared_with_their_rows(runs, capsys):
     runs.select(seeds=range(6)).save("old")
     runs.select(seeds=range(6, 12)).save("new")

@@ -31,7 +31,12 @@ def test_predictions_give_what_the_sweep_gave(runs, split):
 def test_columns_follow_the_classes_given():
     expected = log_loss(Y, P)
     table = pd.DataFrame(P[:, ::-1], columns=["emu", "dog", "cat"])
-    for given_as, classes in [(P, None), (P[:, ::-1], list(table)), (table, ["dog", "cat", "emu"])]:
+    for given_as, classes in [
+        (P, None),
+        (pd.DataFrame(P).convert_dtypes(), None),
+        (P[:, ::-1], list(table)),
+        (table, ["dog", "cat", "emu"]),
+    ]:
         runs = Runs.from_predictions(Y, {1: given_as}, classes=classes)
         assert runs.scores("log_loss").item() == approx(expected)
 
@@ -116,6 +121,9 @@ def outcomes(group=None, **columns):
         (predicted(P.argmax(axis=1)), "is not one of the classes"),
         (predicted(pd.DataFrame(P, columns=["emu", "dog", "cat"])), "which class each column"),
         (predicted(pd.Series(Y, range(1, 13))), r"seed 7 lacks 1 of the rows of y \(0\)"),
+        (predicted(pd.Series(Y), pd.Series(Y)[::-1]), "may or may not be the names"),
+        (predicted(y=pd.Categorical(Y, ["emu", "dog", "cat"])), "categories are not sorted"),
+        (outcomes(doc=[0, 1, 2, 0], task=["arc"] * 3 + ["piqa"]), "under every 'task'"),
         (predicted(ids=[1] * 12), "lists 1 twice"),
         (predicted(groups=[1, 2]), "one value per row"),
         (lambda: Runs.from_predictions(Y, P), "a dictionary"),
