@@ -62,7 +62,9 @@ def terms_used_too_early(name, stored):
     text = "\n".join(cell.source + "\n" + printed(cell) for cell in stored.cells)
     text = OPTIONAL.sub("", text).split("**Next:**")[0]
     text = re.sub(r"<!--.*?-->|\]\(.*?\)", "", text, flags=re.DOTALL)
-    text = re.sub(r"from sklearn\.\w+", "", text)  # a module's name, such as metrics, is no use of it
+    text = re.sub(
+        r"from sklearn\.\w+", "", text
+    )  # a module's name, such as metrics, is no use of it
     found = []
     for later in [source for source in sources() if source.stem > name]:
         for term, meaning in new_terms(later).items():

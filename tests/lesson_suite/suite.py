@@ -101,7 +101,9 @@ class LessonChecks:
             assert all(c.startswith("<details>") and c.endswith("</details>") for c in cells)
             assert all(cell.count("<summary>") == 1 for cell in cells)
         assert not re.search(r"```\{|:::|\{\w+\}`", text), "plain JupyterLab cannot render MyST"
-        assert "tutorial" not in text.replace("<!--cited tutorial-->", "") or self.name == "01-setup", "one note on it is enough"
+        assert (
+            "tutorial" not in text.replace("<!--cited tutorial-->", "") or self.name == "01-setup"
+        ), "one note on it is enough"
 
     def test_the_quiz_is_multiple_choice_with_a_reason_for_each_option(self, source):
         questions = shape.quiz(source)

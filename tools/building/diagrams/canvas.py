@@ -92,7 +92,7 @@ class Canvas:
         card = '<rect width="100%" height="100%" rx="8" fill="#FFFFFF"/>'
         return "\n".join([start, card, *self.shapes, "</svg>\n"])
 
-    def _add(self, tag: str, content: str = "", **attributes: object) -> None:
+    def _add(self, tag: str, content: str = "", /, **attributes: object) -> None:
         written = []
         for name, value in attributes.items():
             shown = f"{round(value, 2):g}" if isinstance(value, float) else value

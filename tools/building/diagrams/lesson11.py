@@ -1,4 +1,5 @@
 import math
+from collections.abc import Sequence
 
 from .canvas import Canvas
 
@@ -20,7 +21,7 @@ def rows_together() -> Canvas:
     canvas = Canvas(304)
     jumble = [14, -9, -17, 6, -4, 18, 9, -13, 5, -19, 12, -6]
     jumble += [-11, 16, -5, 8, 19, -15, -7, 11, -18, 4, -10, 13]
-    strips = {
+    strips: dict[str, Sequence[float]] = {
         "Unrelated rows": jumble,
         "Groups": [(14, -14, -11, 12)[k // 6] + each / 4 for k, each in enumerate(jumble)],
         "Time order": [17 * math.sin(k / 2.9 + 0.4) + each / 7 for k, each in enumerate(jumble)],
