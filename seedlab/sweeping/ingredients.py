@@ -105,21 +105,34 @@ def _is_member(name: str, value: Any) -> bool:
 
 def _function_parts(function: Any) -> Iterator[tuple[str, Any]]:
     names: list[str] = []
+    mentioned: list[Any] = []
     for code in _with_nested(function.__code__):
         constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
         yield f"the code of {function.__name__}", (code.co_code, code.co_names, constants)
         names += code.co_names
+        mentioned += constants
     for name, parameter in inspect.signature(function, follow_wrapped=False).parameters.items():
         if parameter.default is not parameter.empty:
             yield f"{function.__name__}'s {name}", parameter.default
+            mentioned.append(parameter.default)
     variables = {name: function.__globals__[name] for name in names if name in function.__globals__}
     for name, value in (variables | dict(inspect.getclosurevars(function).nonlocals)).items():
         if not inspect.ismodule(value):
             yield name, value
+            mentioned.append(value)
         elif _is_yours(value):
-            yield from (
-                (f"{name}.{each}", vars(value)[each]) for each in names if each in vars(value)
-            )
+            used = {f"{name}.{each}": vars(value)[each] for each in names if each in vars(value)}
+            yield from used.items()
+            mentioned += used.values()
+    yield from ((f"the file {path}", path) for path in _joined_files(mentioned))
+
+
+def _joined_files(mentioned: list[Any]) -> Iterator[Path]:
+    """A file is often named in two pieces, as in ``FOLDER / "train.csv"``."""
+    pieces = [str(each) for each in mentioned if isinstance(each, str | Path)]
+    for folder in filter(os.path.isdir, pieces):
+        paths = (Path(folder, piece.lstrip("/")) for piece in pieces)
+        yield from filter(os.path.isfile, paths)
 
 
 def _with_nested(code: CodeType) -> Iterator[CodeType]:

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -165,6 +166,22 @@ def test_a_function_is_known_by_its_code_and_data(tmp_path, monkeypatch, old, ne
     assert (tmp_path / "log.txt").read_text().split() == ["0", "1", "2"]
     with pytest.raises(ValueError, match=f"These changed: {named}\\."):
         exec(SCRIPT.replace(old, new), {"N": 4, "__name__": "__main__"})
+
+
+@pytest.mark.parametrize(
+    "path", ['FOLDER / "x.txt"', 'f"{FOLDER}/x.txt"', 'os.path.join("inputs", "x.txt")']
+)
+def test_a_file_named_in_two_pieces_is_known(tmp_path, monkeypatch, path):
+    monkeypatch.chdir(tmp_path)
+    names = {"FOLDER": Path("inputs"), "os": os, "np": np, "__name__": "__main__"}
+    train = eval(f"lambda seed: float(np.loadtxt({path}))", names)
+    Path("inputs").mkdir()
+    Path("inputs/x.txt").write_text("1")
+    sweep_function(train, [0], store="runs")
+    assert len(sweep_function(train, [0, 1], store="runs")) == 2
+    Path("inputs/x.txt").write_text("2")
+    with pytest.raises(ValueError, match=r"These changed: the file inputs.x\.txt\."):
+        sweep_function(train, [0, 1, 2], store="runs")
 
 
 def test_a_killed_script_carries_on_in_a_new_process(tmp_path):
