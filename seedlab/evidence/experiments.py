@@ -14,6 +14,7 @@ from seedlab.evidence.table_cautions import (
     class_counts,
     copies,
     feature_remarks,
+    giveaways,
     identifying_columns,
 )
 from seedlab.reading.columns import read_labelled_rows, target_values
@@ -124,6 +125,7 @@ def prepare(capsule: Capsule, data_file: Path) -> Experiment:
     identifying = identifying_columns(X, y, classify)
     unsure = [] if spellings else [name for name in data.categories if doubtful(X[name])]
     remarks += feature_remarks(X, list(identifying), unsure)
+    remarks += giveaways(X.drop(columns=list(identifying)), y, classify)
     return Experiment(capsule, data_file, splits, classes, remarks, identifying)
 
 

@@ -50,6 +50,22 @@ def _agreement(target: np.ndarray, order: np.ndarray, pairs: np.ndarray, classif
     return (np.mean(first == second) - by_luck) / (1 - by_luck)
 
 
+def giveaways(X: pd.DataFrame, y: pd.Series, classify: bool) -> list[Remark]:
+    """A caution for each feature that is the target in another form."""
+    remarks = []
+    for name, column in X.items():
+        if classify:  # each of its few values goes with one class
+            few_values = column.nunique() * 10 <= len(y)
+            gives_away = few_values and y.groupby(column, dropna=False).nunique().max() == 1
+        else:
+            varies = pd.api.types.is_numeric_dtype(column) and column.nunique() > 1
+            gives_away = varies and abs(column.corr(y)) > 0.9999
+        if gives_away:
+            text = f"{name!r} alone gives the target away. If it is a leak, pass it as `drop`."
+            remarks.append(Remark("caution", text))
+    return remarks
+
+
 def copies(cells: pd.DataFrame) -> pd.Series | None:
     """A number per set of identical rows, if there are far more of them than luck would give."""
     if cells.empty or not cells.duplicated().any():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -176,6 +177,12 @@ def test_a_column_that_identifies_and_predicts_never_passes_unremarked(audit, co
     vouched = {"categories" if isinstance(column, list) else "numbers": "who"}
     result = audit(noise(who=column, y=y), "y", **vouched)
     assert "&#39;who&#39; tells rows or people apart" in result.report.read_text("utf-8")
+
+
+@pytest.mark.parametrize("y", [np.arange(120) % 2, np.random.default_rng(1).normal(size=120)])
+def test_the_target_in_another_form_gets_a_caution(audit, y):
+    page = audit(noise(refund=1 - y, y=y), "y").report.read_text("utf-8")
+    assert set(re.findall(r"&#39;(\w+)&#39; alone gives the target away", page)) == {"refund"}
 
 
 def test_a_score_that_rests_on_very_few_rows_is_no_finding(audit):
