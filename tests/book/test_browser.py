@@ -101,7 +101,8 @@ def awkward_report(tmp_path_factory):
         "非常に長いクラス名" * 4,
         "Очень_длинное_имя",
     ]
-    table = pd.DataFrame({"x": rng.normal(size=150), "种类": rng.choice(classes, 150)})
+    table = pd.DataFrame(rng.normal(size=(150, 8)), columns=list("abcdefgh"))
+    table["种类"] = rng.choice(classes, 150)
     table["名前"] = [f"{k:03}" + "W" * 87 for k in range(150)]
     table.to_csv(folder / "table.csv", index=False)
     options = {"metrics": ["accuracy", "log_loss", "f1_macro"], "seeds": 3, "splits": 2}
