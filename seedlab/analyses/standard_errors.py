@@ -84,17 +84,18 @@ def independent_units(rows: Predictions) -> NDArray:
 def _influence(metric: Metric, predictions: Predictions, units: NDArray) -> NDArray:
     """Runs × units: how far leaving a unit out moves a run's score, times the units left."""
     assert metric.per_row
-    values = metric.per_row(predictions).astype(float)
+    values = metric.per_row(predictions).astype(float, order="F")  # the order that _sum_by needs
     # Balanced accuracy fixes each class's weight, so only variation inside a class is luck.
     classes = predictions.truth.astype(int) if metric.balanced else np.zeros(len(units), int)
     class_sizes = np.bincount(classes)[classes]
-    values -= _sum_by(classes, values)[:, classes] / class_sizes
+    class_means = _sum_by(classes, values) / np.maximum(np.bincount(classes), 1)
+    values -= class_means[:, classes]
     _, cells, cell_sizes = np.unique(
         units * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
     )
     rows_left = np.maximum(class_sizes - cell_sizes[cells], 1)
-    values *= metric.weights(predictions) * class_sizes / rows_left
-    return _sum_by(units, values) * units.max()
+    values *= metric.weights(predictions) * class_sizes / rows_left * units.max()
+    return _sum_by(units, values)
 
 
 def _sum_by(labels: NDArray, values: NDArray) -> NDArray:

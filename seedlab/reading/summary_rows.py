@@ -30,7 +30,8 @@ def labelled_summaries(cells: pd.DataFrame, key: str | None) -> pd.Series:
     runs = numbered(cells, key)
     in_place_of_a_number = _says(cells[~runs], _PHRASE) & runs.any()
     # Under the table, a label must occur only once: a pooling layer can be called "mean" too.
-    first = cells.iloc[:, :2].bfill(axis=1).iloc[:, :1]
+    first_two = cells.iloc[:, :2]
+    first = first_two.iloc[:, 0].fillna(first_two.iloc[:, -1]).to_frame()
     once = ~first.duplicated(keep=False)
     at_the_end = (_says(first, _PHRASE) & once)[::-1].cummin()[::-1].astype(bool)
     if not (at_the_end.sum() > 1 or _says(first[at_the_end], _LABEL).any()):
