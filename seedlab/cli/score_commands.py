@@ -87,7 +87,8 @@ def table(
     holdout_ratio: float | None,
     **reading: Any,
 ) -> int:
-    found = read_by_key(scores, metric, [method, dataset] if dataset else [method], **reading)
+    by = [method, dataset] if dataset else [method]
+    found = read_by_key(scores, metric, by, one_account=True, **reading)
     cells = {(key[0], key[1] if dataset else metric): runs for key, runs in found.items()}
     result = seedlab.results_table(
         cells, metric, higher_is_better=_DIRECTIONS[better], holdout_ratio=holdout_ratio

@@ -78,10 +78,11 @@ def read_by_key(
     where: Mapping[str, object] | None = None,
     pool: bool = False,
     spellings: str | None = None,
+    one_account: bool = False,
 ) -> dict[tuple[str, ...], Runs]:
     if group and not row:
         raise ValueError("`group` says which questions belong together, so it needs `row` too.")
-    sheet = read_sheet(path, metric).where(where or {})
+    sheet = replace(read_sheet(path, metric).where(where or {}), one_account=one_account)
     by, column = [sheet.column(name) for name in by], sheet.column(metric)
     if not row:
         return _runs(sheet, column, metric, by, pool, spellings)

@@ -24,6 +24,7 @@ class Sheet:
     separator: str
     left_out: dict[str, list[int]] = field(default_factory=dict)  # row numbers, by reason
     n_elsewhere: int = 0  # rows that belong to other recipes
+    one_account: bool = False  # whether the other recipes' rows go into the same result
 
     def column(self, wanted: str) -> str:
         """The column that the user means, whatever its letter case and spacing."""
@@ -62,8 +63,8 @@ class Sheet:
     def account(self) -> Remark:
         """The rows read, used and left out, which always add up."""
         n_read = len(self.cells) + self.n_elsewhere + sum(map(len, self.left_out.values()))
-        parts = [f"{len(self.cells):,} used"]
-        if self.n_elsewhere:
+        parts = [f"{len(self.cells) + self.n_elsewhere:,} used"]
+        if self.n_elsewhere and not self.one_account:
             parts = [f"{len(self.cells):,} used here", f"{self.n_elsewhere:,} for other recipes"]
         for reason, rows in self.left_out.items():
             parts.append(f"{len(rows):,} left out {reason} ({row_numbers(rows)})")

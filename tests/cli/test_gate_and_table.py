@@ -65,7 +65,7 @@ def test_the_table_command_prints_what_python_gives(format, capsys):
     table = seedlab.results_table(frame, "f1", method="model", dataset="task")
     printed = capsys.readouterr()
     assert printed.out == getattr(table, f"to_{format}")() + "\n"
-    assert printed.err == "Read 20 rows of all.csv: 5 used here, 15 for other recipes.\n"
+    assert printed.err == "Read 20 rows of all.csv: 20 used.\n"
 
 
 def test_samples_from_lm_evaluation_harness(capsys):
