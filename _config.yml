@@ -35,7 +35,7 @@ sphinx:
     autodoc_preserve_defaults: true
     autodoc_typehints: none
     autodoc_member_order: bysource
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]  # several names may share an entry
     html_static_path: [book/_static]
     html_css_files: [course.css]
     html_js_files: [course.js]
