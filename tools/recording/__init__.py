@@ -1,0 +1,1 @@
+"""Records the real models' runs that lessons 19 to 22 analyse."""
