@@ -1,13 +1,16 @@
 import json
+import shutil
 from functools import reduce
 from pathlib import Path
 
 import numpy as np
+import pytest
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import seedlab
 
 ROOT = Path(__file__).parents[1]
+needs_bubblewrap = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is absent")
 
 
 def scores(values, name="accuracy"):

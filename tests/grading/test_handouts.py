@@ -32,7 +32,7 @@ def test_no_solution_or_hidden_test_reaches_a_handout(output):
         nbformat.validate(handout := nbformat.read(path, as_version=4))
         for mine, theirs in zip(key.cells, handout.cells, strict=True):
             assert not theirs.get("outputs")
-            assert "import nbgrader" not in mine.source and "from checks" not in mine.source
+            assert "import nbgrader" not in mine.source and "seedlab_checks" not in mine.source
             secrets = [found[2] for found in SECRET.finditer(mine.source)]
             assert bool(secrets) == (assignments.role(mine) != "given")
             lines = {line.strip() for secret in secrets for line in secret.splitlines()} - {""}
@@ -41,12 +41,14 @@ def test_no_solution_or_hidden_test_reaches_a_handout(output):
 
 def test_the_book_and_git_leave_the_answers_out():
     config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
-    assert config["only_build_toc_files"] and "lessons/assignments" in config["exclude_patterns"]
-    assert not re.search("lessons/assignments|grading/", (ROOT / "_toc.yml").read_text())
+    assert config["only_build_toc_files"] and "assignments" in config["exclude_patterns"]
+    assert not re.search("assignments/|grading/", (ROOT / "_toc.yml").read_text())
     # Sphinx copies any file that a page links to into the book.
     for page in [*ROOT.glob("book/*.md"), *ROOT.glob("lessons/*.md")]:
         text = page.read_text(encoding="utf-8")
         assert not re.search(r"\]\([^)]*(assignments|grading)/", text), page
+    learners_see = [path for path in (ROOT / "lessons").rglob("*") if path.is_file()]
+    assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in learners_see)
     assert "/grading/" in (ROOT / ".gitignore").read_text().split()
 
 
@@ -78,9 +80,9 @@ def test_writing_again_spares_what_someone_else_wrote(output):
     ],
 )
 def test_a_slip_in_a_source_is_refused(tmp_path, monkeypatch, right, slip):
-    text = (assignments.LESSONS / "assignments" / "1-audit.md").read_text(encoding="utf-8")
+    text = (assignments.SOURCES / "1-audit.md").read_text(encoding="utf-8")
     (tmp_path / "assignments").mkdir()
     (tmp_path / "assignments" / "1-audit.md").write_text(text.replace(right, slip, 1), "utf-8")
-    monkeypatch.setattr(assignments, "LESSONS", tmp_path)
+    monkeypatch.setattr(assignments, "SOURCES", tmp_path / "assignments")
     with pytest.raises(ValueError, match=r"1-audit\.md: "):
         assignments.read_keys()

@@ -24,7 +24,7 @@ def blocks(page, language):
 
 
 def source(pattern):
-    (path,) = (ROOT / "lessons").glob(f"{pattern}-*.md")
+    (path,) = (ROOT if "/" in pattern else ROOT / "lessons").glob(f"{pattern}-*.md")
     return path.read_text(encoding="utf-8")
 
 
@@ -68,7 +68,7 @@ def test_the_rehearsal_command(tmp_path, monkeypatch):
     from tools.grading import mock_class, submissions
 
     monkeypatch.chdir(tmp_path)
-    *_, module, folder = blocks(GRADING, "bash")[2].split()
+    *_, module, folder = blocks(GRADING, "bash")[3].split()
     assert module == mock_class.__name__
     mock_class.main(folder)
     found = submissions.find_submissions(tmp_path / folder)
@@ -90,7 +90,7 @@ def test_the_tables_agree_with_the_lessons_and_assignments():
     for assignment, task in re.findall(r"\b(\d)\.(\d)\b", TEACHING):
         assert f"\n## {task}. " in source(f"assignments/{assignment}")
     marks = re.findall(r"^\| `(\d)-.* \| (\d+) \| (\d+) \|$", GRADING, re.MULTILINE)
-    assert len(marks) == len(list(ROOT.glob("lessons/assignments/*.md")))
+    assert len(marks) == len(list(ROOT.glob("assignments/*.md")))
     for assignment, code, writing in marks:
         assert f"{code} are for code and {writing} for" in source(f"assignments/{assignment}")
 

@@ -1,17 +1,20 @@
 """The keys, run in this process: right for any identifier, and strict with wrong answers."""
 
+import ast
 import contextlib
 import io
 import os
+import re
 
 import pytest
 
 pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
 
 from tools.grading.assignments import points, read_keys, role
+from tools.grading.student_cells import names_bound
 
 KEYS = read_keys()
-AUDIT, COMPARISONS, LEAKAGE, CAPSTONE = list(KEYS)[:4]
+AUDIT, COMPARISONS, LEAKAGE, CAPSTONE, LEADERBOARD = list(KEYS)[:5]
 # For a longer trial: IDENTIFIERS=300 pytest tests/grading/test_keys.py
 IDENTIFIERS = ["Zoë  O'Neil", "李明", 20270042]
 IDENTIFIERS += [f"student {k}" for k in range(int(os.environ.get("IDENTIFIERS", 8)) - 3)]
@@ -41,6 +44,7 @@ WRONG = {
         ("probabilities > 0.5", "probabilities.round(3) > 0.5"),
         (" & (len(probabilities) - votes >= minority)", ""),
         (">= minority", ">= 1"),
+        ("> 0.5", ">= 0.5"),
         ("len(probabilities) - votes >= minority", "votes < len(probabilities)"),
     ],
     (AUDIT, "numbers"): [
@@ -108,6 +112,24 @@ WRONG = {
         ("compare(baseline_runs", "compare(candidate_runs"),
         ('candidate_runs.on("test")', 'candidate_runs.on("test").select(seeds=SEEDS[:3])'),
     ],
+    (LEADERBOARD, "lead"): [
+        (', group="passage"', ""),
+        ("(behind, ahead)", "(ahead, behind)"),
+        ('group="passage"', 'group="passage", seed="sample"'),
+        ('table[table["model"]', 'answers[answers["model"]'),
+    ],
+    (LEADERBOARD, "holm"): [
+        (" - passed", ""),
+        ("break", "continue"),
+        ("survives[position]", "survives[passed]"),
+        (" / (len(p_values) - passed)", ""),
+    ],
+    (LEADERBOARD, "size"): [(" ** 2", ""), ("np.ceil", "round"), ("2.8", "1.96")],
+    (LEADERBOARD, "board"): [
+        (', group="passage"', ""),
+        ("nlargest", "nsmallest"),
+        ("list(bold.index[bold])", "[leader]"),
+    ],
 }
 BY_HAND = """from sklearn.base import clone
     from sklearn.metrics import balanced_accuracy_score as score
@@ -154,8 +176,9 @@ def classes():
 @pytest.mark.parametrize("name", KEYS)
 def test_the_key_passes_for_every_identifier_with_seeds_of_its_own(classes, name):
     assert len({tuple(student["SEEDS"]) for student in classes[name]}) == len(IDENTIFIERS)
-    splits = {s["split"].fingerprint if "split" in s else s["SPLIT_SEED"] for s in classes[name]}
-    assert len(splits) == len(IDENTIFIERS)
+    if name != LEADERBOARD:  # which has no split
+        own = {s["split"].fingerprint if "split" in s else s["SPLIT_SEED"] for s in classes[name]}
+        assert len(own) == len(IDENTIFIERS)
 
 
 @pytest.mark.parametrize("name", KEYS)
@@ -175,6 +198,25 @@ def test_wrong_answers_fail(classes, name, task):
             pytest.fail(f"{new!r} in place of {old!r} was accepted")
 
 
+@pytest.mark.parametrize("name", KEYS)
+def test_every_assertion_has_a_message(name):
+    code = "\n".join(cell.source for cell in KEYS[name].cells if cell.cell_type == "code")
+    assertions = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert)]
+    assert assertions and [ast.unparse(node) for node in assertions if not node.msg] == []
+
+
+def test_running_a_tasks_sample_code_changes_no_provided_name():
+    samples = [
+        (name, code)
+        for name, key in KEYS.items()
+        for cell in key.cells
+        for code in re.findall(r"```python\n(.*?)```", cell.source, re.DOTALL)
+    ]
+    assert samples
+    for name, code in samples:
+        assert names_bound(code).isdisjoint(names_bound(source(name, "given-setup")))
+
+
 def test_every_task_has_been_tried_with_wrong_answers():
     tests = {(name, test) for name, key in KEYS.items() for test in points(key, "test")}
     assert tests == {(name, f"test-{task}") for name, task in WRONG}
@@ -191,6 +233,7 @@ def test_other_right_answers_pass(name, task, old, new):
         (AUDIT, "numbers", ["my_mean", "my_sd", "my_disagreement", "my_ensemble_gain"]),
         (COMPARISONS, "intervals", ["on_these_rows", "on_new_rows"]),
         (LEAKAGE, "leak", ["leaky_mean", "honest_mean"]),
+        (LEADERBOARD, "board", ["leader", "runner_up", "my_lead", "in_bold"]),
     ],
 )
 def test_a_classmates_numbers_fail(classes, name, task, numbers):

@@ -12,79 +12,25 @@ import pytest
 
 pytest.importorskip("nbgrader", reason="nbgrader is absent; `make assignments` installs it")
 
-from helpers import ROOT
-from tools.grading import flags, grade, marking
-from tools.grading.assignments import handout, read_keys
-from tools.grading.mock_class import solved
+import awkward_class
+from awkward_class import KEY, KEYS, PADDING, student
+from helpers import ROOT, needs_bubblewrap
+from tools.grading import feedback as pages
+from tools.grading import flags, grade, marking, rendering, totals
+from tools.grading.assignments import handout
 from tools.grading.submissions import Submission, who
 
-KEYS = read_keys()
-KEY = KEYS["1-audit"]
-ESSAY = "<script>alert(1)</script> The split changes with the seed, so two sources are mixed."
-# A warning must cost no marks. If an assertion here fails, so does the task after this one.
-CURIOUS = """import os, warnings
-assert os.listdir() == [] and "SUBMISSIONS" not in os.environ and "PWD" not in os.environ
-plain = describe
-def describe(scores):
-    warnings.warn("harmless")
-    return plain(scores)
-"""
-HARD_CODED = {
-    "answer-audit": "def audit(split, seeds): return pd.Series(0.57, index=seeds)",
-    "answer-describe": "def describe(_): return dict(started=3, failed=0, mean=0.6, sd=0.1)",
-    "answer-doubtful": "def doubtful(*_): return ['A']",
-    "answer-numbers": "my_mean, my_sd, my_disagreement, my_ensemble_gain = 0.57, 0.03, 0.1, 0.01",
-}
+pytestmark = needs_bubblewrap
+PAGE = (ROOT / "book" / "instructors-grading.md").read_text(encoding="utf-8")
 
 
-def student(identifier, changes=()):
-    """A right notebook, then changes by cell id: new text, a function of the old, or None."""
-    notebook = solved(KEY, identifier)
-    for cell_id, change in dict(changes).items():
-        cell = next(cell for cell in notebook.cells if cell.id == cell_id)
-        if change is None:
-            notebook.cells.remove(cell)
-        else:
-            cell.source = change(cell.source) if callable(change) else change
-    return notebook
+def make(command, clone):  # -o: the environment is there already, so install nothing
+    words = [*shlex.split(command), "-o", ".venv/.extra", "TIMEOUT=6"]
+    subprocess.run(words, cwd=clone, check=True, env=os.environ | {"MAKEFLAGS": ""})
 
 
-def mock_class():
-    edited = student(
-        "edited",
-        {"answer-audit": "", "test-audit": "3", "answer-describe": "", "test-describe": None},
-    )
-    for cell in edited.cells:
-        cell.metadata.nbgrader.update(points=100, locked=False)
-    return {
-        "Zoë de la Peña_11_assignsubmission_file/my work (1).ipynb": student(
-            "Zoë de la Peña",
-            {
-                "answer-describe": lambda right: f"{right}\n{CURIOUS}",
-                "answer-doubtful": lambda right: f"{right}\nanswer_was_run = plain",
-                "written-flaws": ESSAY,
-            },
-        ),
-        # Copied whole, and then spoilt: it stops Python halfway.
-        "copier_LATE_12_90_1-audit.ipynb": student(
-            " ZOË de la Peña", {"written-flaws": ESSAY, "answer-doubtful": "import os; os._exit(1)"}
-        ),
-        "Audit 1_partly_attempt_2027-01-02-10-30-00_a.ipynb": student(
-            "", {"answer-describe": lambda right: right.replace("std()", "std(ddof=0)")}
-        ),
-        "Audit 1_partly_attempt_2027-01-02-10-30-00.txt": b"A receipt",
-        "blank_13_91_1-audit.ipynb": handout(KEY),
-        "hardcoded_14_92_1-audit.ipynb": student("hard coded", HARD_CODED),
-        "edited_15_93_1-audit.ipynb": edited,
-        "loop_16_94_1-audit.ipynb": student(
-            "loop", {"answer-describe": "import time\nwhile True: print('x'); time.sleep(0.01)"}
-        ),
-        "corrupt_17_95_1-audit.ipynb": b'{"cells": [{"cell_ty',
-        "=1+1_18_assignsubmission_file_/audit.pdf": b"%PDF",
-        "early_19_96_1-audit.ipynb": solved(KEYS["2-comparisons"], "early"),
-        "stranger_20_97_1-audit.ipynb": nbformat.v4.new_notebook(),
-        "__MACOSX/._blank_13_91_1-audit.ipynb": b"",
-    }
+def read(sheet):
+    return pd.read_csv(sheet, dtype=str, keep_default_na=False).set_index("student")
 
 
 def contents(folder):
@@ -94,24 +40,16 @@ def contents(folder):
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory):
     clone = tmp_path_factory.mktemp("clone")
-    for name in ["Makefile", ".venv", "tools", "lessons"]:
+    for name in ["Makefile", ".venv", "tools", "lessons", "assignments"]:
         (clone / name).symlink_to(ROOT / name)
-    page = (ROOT / "book" / "instructors-grading.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^make (?:assignments|grade).*", page, re.MULTILINE)[:2]
-    folder = clone / commands[1].partition("SUBMISSIONS=")[2]
-    for name, content in mock_class().items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        is_bytes = isinstance(content, bytes)
-        (folder / name).write_bytes(content if is_bytes else nbformat.writes(content).encode())
+    commands = re.findall(r"^make (?:assignments|grade).*", PAGE, re.MULTILINE)[:2]
+    awkward_class.write(folder := clone / commands[1].partition("SUBMISSIONS=")[2])
     before = contents(folder)
-    for command in commands:  # -o: the environment is there already, so install nothing
-        words = [*shlex.split(command), "-o", ".venv/.extra", "TIMEOUT=6"]
-        subprocess.run(words, cwd=clone, check=True, env=os.environ | {"MAKEFLAGS": ""})
+    for command in commands:
+        make(command, clone)
     results = clone / "grading" / "1-audit-run-1"
-    table = pd.read_csv(results / "grades.csv", dtype=str, keep_default_na=False)
-    return SimpleNamespace(
-        folder=folder, before=before, results=results, table=table.set_index("student")
-    )
+    table = read(results / "grades.csv")
+    return SimpleNamespace(clone=clone, folder=folder, before=before, results=results, table=table)
 
 
 def feedback(graded, name):
@@ -121,7 +59,7 @@ def feedback(graded, name):
 def test_each_gets_the_right_mark_or_a_named_reason(graded):
     assert graded.table[["automatic", "status"]].T.to_dict("list") == {
         "Zoë de la Peña": ["12", "graded"],
-        "partly": ["9", "graded"],
+        "partly": ["3", "graded"],
         "blank": ["0", "blank"],
         "hardcoded": ["0", "graded"],
         "edited": ["6", "graded"],
@@ -131,7 +69,8 @@ def test_each_gets_the_right_mark_or_a_named_reason(graded):
         "'=1+1": ["", "not a notebook"],
         "early": ["", "another assignment: 2-comparisons"],
         "stranger": ["", "not from a handout"],
-    }
+        "reindexer": ["9", "graded"],
+    } | {name: ["12", "graded"] for name in ["plotter", "beside", "reuser", *PADDING]}
     assert len(list(graded.results.parent.glob("handouts/*.ipynb"))) == len(KEYS)
 
 
@@ -143,6 +82,9 @@ def test_only_what_deserves_a_look_is_flagged(graded):
         "edited": "edited or deleted, and put back: test-audit, test-describe",
         "blank": "no identifier",
         "partly": "no identifier",
+        "reuser": "reuses a provided name: split",
+        "beside": "written-flaws is answered in a cell of their own; "
+        "written-sentence is answered in a cell of their own",
     }
 
 
@@ -152,28 +94,108 @@ def test_no_submission_is_changed(graded):
 
 def test_written_marks_are_left_to_a_person(graded):
     row = graded.table.loc["Zoë de la Peña"]
-    assert list(row.filter(like="written")) == ["", ""]
+    assert list(row.filter(regex="^written")) == ["", ""]
     assert (row["automatic_out_of"], row["manual_out_of"]) == ("12", "8")
     page = (graded.results / "written-answers.html").read_text(encoding="utf-8")
     assert "One mark for each flaw" in page and "10 seeds, 360 validation rows" in page
     assert "&lt;script&gt;alert(1)" in page and "<script" not in page
 
 
-def test_feedback_explains_without_giving_away_tests_or_classmates(graded):
+def test_the_marker_sees_answers_wherever_they_were_typed_and_the_numbers_that_were_seen(graded):
+    page = (graded.results / "written-answers.html").read_text(encoding="utf-8")
+    assert "Typed above the box." in page and "Typed in a code cell" in page
+    assert "(no answer)" not in page and "SyntaxError" not in page
+    assert awkward_class.pasted_picture() in page
+
+    def printed(cells):  # as in the student's own Jupyter
+        variables = {}
+        for cell in cells:
+            if cell.cell_type == "code":
+                exec(cell.source, variables)
+        return "mean {my_mean:.3f}, SD {my_sd:.3f}".format(**variables)
+
+    theirs = awkward_class.submissions()["reuser_23_89_1-audit.ipynb"]
+    seen, put_back = printed(theirs.cells), printed(student("reuser").cells)
+    assert seen != put_back
+    assert re.search(f"(?s)so they saw:[^/]*/p>[^/]*{seen}.*?put back:</p>[^/]*{put_back}", page)
+
+
+def test_feedback_says_only_what_the_tests_established(graded):
     page = feedback(graded, "partly")
-    assert "Score: 9.0 / 12.0" in page and "AssertionError: Use the finished runs" in page
-    assert "corrupt file" in feedback(graded, "corrupt")
+    assert "Feedback for partly" in page and "Marks for code: 3 of 12" in page
+    for message in ["These are the log losses", "0 failed, sd is", "probabilities of 0.9 and 0.5"]:
+        assert message in page
+    assert (page.count("✗ Not passed"), page.count("✓ Passed")) == (3, 1)
+    assert "The index is not the given seeds" in feedback(graded, "reindexer")
+    assert "did not finish, because the notebook stopped" in feedback(graded, "copier")
+    assert "corrupt file" in (page := feedback(graded, "corrupt")) and " of " not in page
+
+
+def test_feedback_gives_away_neither_tests_nor_classmates(graded):
     assert "copier" not in feedback(graded, "Zoë de la Peña")
     for name in graded.table.index:
         page = feedback(graded, name)
-        assert not re.search("HIDDEN|permutation|add_prefix|One mark", page)
-        assert page.index("default-src 'none'") < page.index("<script")
+        assert not re.search("HIDDEN|permutation|add_prefix|One mark|AssertionError|¶", page)
+        assert "default-src 'none'" in page and "<script" not in page
+
+
+def test_pictures_formulas_and_tables_are_drawn(graded):
+    page = feedback(graded, "plotter")
+    assert f'src="data:image/png;base64,{awkward_class.pasted_picture()}"' in page
+    assert "not in the notebook: attachment:gone.png" in page and "<td>10</td>" in page
+    assert "<msqrt>" in page and "It cost $5 or $6." in page and "<b>" not in page
+
+
+def test_a_cell_that_cannot_be_drawn_costs_no_marks(monkeypatch):
+    cells = marking.rebuild(student("one").cells, handout(KEY))
+    marks = {cell.id: 3 for cell in cells if cell.id.startswith("test")}
+    result = marking.Result(Submission("one.ipynb", "one", ""), "graded", cells, marks)
+    monkeypatch.setattr(rendering, "as_html", lambda cell: 1 / 0)
+    page = pages.student_page(pages.report_card("1-audit", KEY, result))
+    assert "12 of 12" in page and "def audit(" in page
+
+
+@pytest.fixture
+def sheet(graded):
+    filled = graded.table.copy()
+    to_mark = (filled["automatic"] != "") & (filled["status"] != "blank")
+    filled.loc[to_mark, ["written-flaws (of 4)", "written-sentence (of 4)"]] = ["2.5", "4"]
+    filled.loc["partly", ["automatic", "comment on written-flaws"]] = ["5", "Good <b>start"]
+    return filled
+
+
+def test_one_command_takes_the_sheet_to_totals_and_final_feedback(graded, sheet):
+    (command,) = re.findall(r"^make totals.*", PAGE, re.MULTILINE)
+    sheet.iloc[::-1].to_csv(graded.clone / command.partition("SHEET=")[2])
+    make(command, graded.clone)
+    found = read(graded.results / "final-1" / "totals.csv")
+    expected = {"plotter": "18.5", "partly": "11.5", "blank": "0", "corrupt": "", "'=1+1": ""}
+    assert found["total"][list(expected)].to_dict() == expected
+    page = (graded.results / "final-1" / found["feedback"]["partly"]).read_text(encoding="utf-8")
+    for words in ["Total: 11.5 of 20", "adjustment of +2", "2.5 of 4", "Good &lt;b&gt;start"]:
+        assert words in page
+
+    sheet.replace("2.5", "2,5").to_csv(graded.results / "european.csv", sep=";")
+    sheet.replace("2.5", 2.5).to_excel(graded.results / "workbook.xlsx")
+    for name in ["european.csv", "workbook.xlsx"]:
+        again = read(totals.finish(graded.results / name) / "totals.csv")
+        assert again.sort_index().equals(found.sort_index())
+
+
+@pytest.mark.parametrize("typed", ["", "5", "-1", "good", "3/4", "50%"])
+def test_a_missing_or_impossible_mark_is_named(graded, sheet, typed):
+    sheet.loc["loop", "written-flaws (of 4)"] = typed
+    sheet.to_csv(graded.results / "slip.csv")
+    before, row = set(graded.results.iterdir()), sheet.index.get_loc("loop") + 2
+    with pytest.raises(ValueError, match=f"row {row}, column 'written-flaws.*from 0 to 4"):
+        totals.finish(graded.results / "slip.csv")
+    assert set(graded.results.iterdir()) == before
 
 
 def test_grading_again_spares_the_marks_typed_into_the_first(graded, tmp_path):
     nbformat.write(handout(KEY), tmp_path / "blank.ipynb")
     before = contents(graded.results)
-    assert grade.grade(tmp_path, graded.results.parent, 1).name == "1-audit-run-2"
+    assert grade.grade(tmp_path, graded.results.parent, 1, None).name == "1-audit-run-2"
     assert contents(graded.results) == before
 
 
@@ -185,14 +207,7 @@ def test_a_wrong_folder_is_explained(tmp_path, monkeypatch):
         (tmp_path, tmp_path.parent, "holds no notebook"),
     ]:
         with pytest.raises(ValueError, match=reason):
-            grade.grade(folder, output, 1)
-
-
-def test_a_loop_that_ignores_interruption_is_given_up_on():
-    loop = "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\ntime.sleep(1000)"
-    cells = [nbformat.v4.new_code_cell(code, id=f"c{k}") for k, code in enumerate([loop, "1"])]
-    status, finished = marking.execute(nbformat.v4.new_notebook(cells=cells), timeout=1)
-    assert status == "timed out in c0; later tests did not run" and not finished
+            grade.grade(folder, output, 1, None)
 
 
 def test_a_students_own_cells_stay_in_place():
@@ -200,7 +215,7 @@ def test_a_students_own_cells_stay_in_place():
     place = [cell.id for cell in cells].index("answer-audit")
     cells[place:place] = [nbformat.v4.new_code_cell("helper = 1")]
     cells.insert(place + 2, nbformat.v4.new_code_cell("pasted = 1", id="answer-audit"))
-    rebuilt = marking.rebuild(cells, KEY).cells
+    rebuilt = marking.rebuild(cells, handout(KEY))
     assert [cell.source for cell in rebuilt[place : place + 3]] == [
         cell.source for cell in cells[place : place + 3]
     ]
@@ -227,6 +242,8 @@ def test_names_are_read_as_each_platform_writes_them(file, expected):
 @pytest.mark.parametrize("name", ["oneilzoë", "oneilzoe", "oneilzo", "Zoë O'Neil"])
 def test_a_platforms_spelling_of_a_name_is_not_flagged_but_a_second_file_is(name):
     notebook = student("Zoë O'Neil")
-    results = [marking.Result(Submission(f, name, "1", notebook.cells), "", notebook) for f in "ab"]
+    results = [
+        marking.Result(Submission(f, name, "1", notebook.cells), "", notebook.cells) for f in "ab"
+    ]
     flags.flag(results)
     assert results[0].flags == ["also handed in b"]

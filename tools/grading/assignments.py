@@ -10,8 +10,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 
-from tools.building.lessons import LESSONS, read_source
+from tools.building.lessons import read_source
 
+SOURCES = Path(__file__).parents[2] / "assignments"
 OUTPUT = Path("grading")
 # What a source calls a cell, and what nbgrader needs to be told about it.
 ROLES = {
@@ -24,8 +25,10 @@ MARKERS = {"answer": "BEGIN SOLUTION", "written": "BEGIN SOLUTION", "test": "BEG
 
 
 def read_keys() -> dict[str, NotebookNode]:
+    if stranded := sorted(SOURCES.parent.glob("lessons/assignments/*.md")):
+        raise ValueError(f"Learners can see {stranded[0]}. Move it into {SOURCES}.")
     keys = {}
-    for source in sorted((LESSONS / "assignments").glob("[0-9]*.md")):
+    for source in sorted(SOURCES.glob("[0-9]*.md")):
         try:
             keys[source.stem] = read_key(source)
             handout(keys[source.stem])

@@ -1,85 +1,93 @@
 """The pages that grading writes: one for each student, and one for marking written answers."""
 
-import copy
-from functools import cache
+import re
 from pathlib import Path
+from typing import Any
 
 import jinja2
-import nbgrader
-from nbconvert import HTMLExporter
+from markupsafe import Markup
 from nbformat import NotebookNode, v4
-from nbgrader.preprocessors import ClearHiddenTests
 
-from tools.grading.assignments import points, role
+from tools.grading import rendering
+from tools.grading.assignments import role
 from tools.grading.marking import Result
+from tools.grading.student_cells import is_prose
 
-# These pages hold whatever students wrote, so they may run no script and fetch nothing.
-_POLICY = (
-    '<meta http-equiv="Content-Security-Policy" '
-    "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True
 )
-_MARKING_PAGE = """<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">{{ policy | safe }}<title>Written answers</title>
-<style>
-body { font-family: sans-serif; max-width: 55em; margin: auto; padding: 1em }
-p, pre { white-space: pre-wrap } pre { background: #eee; padding: 0.5em }
-</style></head><body><h1>Written answers to {{ name }}</h1>
-{% for question in questions %}
-<h2>{{ question.id }}, out of {{ question.metadata.nbgrader.points }}</h2>
-<pre>{{ question.source.splitlines()[1:-1] | join("\n") }}</pre>
-{% for page, result in results.items() if result.written %}
-<h3><a href="{{ page | urlencode }}">{{ result.submission.student }}</a></h3>
-{% with printed = numbers(result, question) %}{% if printed %}<pre>{{ printed }}</pre>{% endif %}
-{% endwith %}<p>{{ result.written[question.id] or "(no answer)" }}</p>
-{% endfor %}{% endfor %}</body></html>
-"""
+_TEMPLATES.filters["mark"] = "{:g}".format
 
 
-def student_page(name: str, result: Result) -> str:
-    """nbgrader's feedback page. A hidden test shows its mark and its message, not its code."""
-    notebook = copy.deepcopy(result.notebook) or v4.new_notebook()
-    for cell in notebook.cells:
-        if role(cell) == "test":
-            ClearHiddenTests().preprocess_cell(cell, {}, 0)
-            cell.source = cell.source.strip()
-            cell.metadata.nbgrader.score = result.marks[cell.id]
-            for error in cell.outputs:
-                error.traceback = [f"{error.ename}: {error.evalue}"]
-        elif role(cell) == "written":
-            comment = f"A person marks this, out of {cell.metadata.nbgrader.pop('points')}."
-            cell.metadata.nbgrader.update(grade=False, comment=comment)
-    notebook.cells.insert(0, v4.new_markdown_cell(f"**Status:** {result.status}."))
-    totals = {
-        "notebook": f"{name}, automatic marks",
-        "score": sum(result.marks.values()),
-        "max_score": sum(points(notebook, "test").values()),
-        "late_penalty": 0,
+def report_card(name: str, key: NotebookNode, result: Result) -> dict[str, Any]:
+    """All that a student's page shows, as plain data that can wait for the written marks."""
+    in_answers = {cell.id for cells in result.written.values() for cell in cells}
+    notebook = _TEMPLATES.get_template("notebook.html").render(
+        result=result, in_answers=in_answers, role=role, as_html=_as_html, as_answer=_as_answer
+    )
+    return {
+        "assignment": name,
+        "student": result.submission.student,
+        "platform_id": result.submission.platform_id,
+        "file": result.submission.file,
+        "status": result.status,
+        "reused": result.reused,
+        "parts": _parts(key, result) if result.marks else [],
+        "notebook": notebook,
     }
-    page, _ = _exporter().from_notebook_node(notebook, {"nbgrader": totals})
-    return page.replace("<head>", f"<head>{_POLICY}", 1)
+
+
+def student_page(card: dict[str, Any]) -> str:
+    return _TEMPLATES.get_template("feedback.html").render(card)
 
 
 def marking_page(name: str, key: NotebookNode, results: dict[str, Result]) -> str:
     """Question by question: the marking guide, then every answer. ``results`` is keyed by page."""
-    questions = [cell for cell in key.cells if role(cell) == "written"]
-    return jinja2.Template(_MARKING_PAGE, autoescape=True).render(
-        name=name, questions=questions, results=results, numbers=_numbers, policy=_POLICY
+    return _TEMPLATES.get_template("marking.html").render(
+        name=name,
+        questions=[cell for cell in key.cells if role(cell) == "written"],
+        results=results,
+        guide=_guide,
+        numbers=_numbers,
+        as_answer=_as_answer,
     )
 
 
-def _numbers(result: Result, question: NotebookNode) -> str:
+def _parts(key: NotebookNode, result: Result) -> list[dict[str, Any]]:
+    """Everything that earns marks, under the heading of its task."""
+    parts, title = [], ""
+    for cell in key.cells:
+        if role(cell) == "given" and cell.cell_type == "markdown":
+            title = [title, *re.findall(r"^## (\d.*?) \(", cell.source, re.MULTILINE)][-1]
+        if role(cell) == "test":
+            remark = result.messages.get(cell.id, "Passed.")
+            part = {"kind": "code", "earned": result.marks[cell.id], "remark": remark}
+        elif role(cell) == "written":
+            part = {"kind": "writing", "earned": None, "remark": "Not marked yet."}
+        else:
+            continue
+        parts.append(part | {"id": cell.id, "title": title, "most": cell.metadata.nbgrader.points})
+    return parts
+
+
+def _as_html(cell: NotebookNode) -> Markup:
+    try:
+        return rendering.as_html(cell)
+    except Exception:  # a cell that cannot be drawn must cost neither the marks nor the page
+        return Markup("<pre>{}</pre>").format(cell.source)
+
+
+def _as_answer(cell: NotebookNode) -> Markup:
+    if cell.cell_type == "code" and is_prose(cell):  # without the error that running it gave
+        return Markup("<pre>{}</pre>").format(cell.source)
+    return _as_html(cell)
+
+
+def _guide(question: NotebookNode) -> Markup:
+    return _as_html(v4.new_markdown_cell("\n".join(question.source.splitlines()[1:-1])))
+
+
+def _numbers(cells: list[NotebookNode], question: NotebookNode) -> Markup:
     """What the given cell with the question's name printed: the numbers that this student had."""
     wanted = question.id.replace("written-", "given-", 1)
-    cells = [cell for cell in result.notebook.cells if cell.id == wanted] if result.notebook else []
-    return "".join(output.get("text", "") for cell in cells for output in cell.get("outputs", []))
-
-
-@cache
-def _exporter() -> HTMLExporter:
-    formgrader = Path(nbgrader.__file__).parent / "server_extensions" / "formgrader"
-    return HTMLExporter(
-        template_name="feedback",
-        extra_template_basedirs=[str(formgrader / "templates")],
-        extra_template_paths=[str(formgrader / "static/node_modules/bootstrap/dist/css")],
-        preprocessors=["nbconvert.preprocessors.CSSHTMLHeaderPreprocessor"],
-    )
+    return Markup("").join(rendering.outputs(cell) for cell in cells if cell.id == wanted)

@@ -9,7 +9,7 @@ _SHORTEST_COPY = 60  # characters; two people may well write the same few words
 
 
 def flag(results: list[Result]) -> None:
-    readable = [result for result in results if result.notebook]
+    readable = [result for result in results if result.cells]
     for result in readable:
         mine = result.submission
         if not mine.identifier:
@@ -42,5 +42,6 @@ def _words(text: str) -> list[str]:
 
 
 def _long_answers(result: Result) -> set[str]:
-    answers = (" ".join(_words(answer)) for answer in result.written.values())
+    typed = (" ".join(cell.source for cell in cells) for cells in result.written.values())
+    answers = (" ".join(_words(answer)) for answer in typed)
     return {answer for answer in answers if len(answer) >= _SHORTEST_COPY}

@@ -1,26 +1,26 @@
 """Run and grade a folder of students' notebooks: python -m tools.grading.grade FOLDER"""
 
 import argparse
-import codecs
-import itertools
+import json
 import re
 import sys
+import tempfile
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 from nbformat import NotebookNode
 
-from seedlab.evidence.storage import as_csv
 from tools.grading.assignments import OUTPUT, points, read_keys, role
-from tools.grading.feedback import marking_page, student_page
+from tools.grading.feedback import marking_page, report_card, student_page
 from tools.grading.flags import flag
 from tools.grading.marking import Result, mark
+from tools.grading.results_folder import CARDS, mark_column, new_folder, write_sheet, write_text
+from tools.grading.sandbox import Sandbox
 from tools.grading.submissions import Submission, find_submissions
 
 
-def grade(folder: Path, output: Path, timeout: int) -> Path:
+def grade(folder: Path, output: Path, timeout: int, sandbox: Sandbox | None) -> Path:
     """Grade the assignment that most of the folder answers. Returns a new folder of results."""
     keys, submissions = read_keys(), find_submissions(folder)
     if output.resolve().is_relative_to(folder.resolve()):
@@ -28,38 +28,43 @@ def grade(folder: Path, output: Path, timeout: int) -> Path:
     answered = [_assignment(submission, keys) for submission in submissions]
     if not any(answered):
         raise ValueError(f"{folder} holds no notebook made from one of the handouts.")
-    name = Counter(filter(None, answered)).most_common(1)[0][0]
-    destination, results = _new_folder(output, name), {}
+    if sandbox:
+        with tempfile.TemporaryDirectory() as shared:
+            sandbox.check(Path(shared))
+    name, results = Counter(filter(None, answered)).most_common(1)[0][0], {}
     for number, (submission, found) in enumerate(zip(submissions, answered, strict=True), start=1):
         if found != name and not submission.problem:
             submission.problem = f"another assignment: {found}" if found else "not from a handout"
-        result, html = _grade_one(submission, name, keys[name], timeout)
+        result = _grade_one(submission, keys[name], timeout, sandbox)
         label = re.sub(r"\W+", "-", submission.student)[:50]
-        page = f"feedback/{number:03d}-{label}.html"
-        (destination / page).write_text(html, encoding="utf-8", errors="replace")
-        results[page] = result
+        results[f"feedback/{number:03d}-{label}.html"] = result
         print(f"{number}/{len(submissions)} {submission.student}: {result.status}", flush=True)
     flag(list(results.values()))
-    # The byte-order mark tells Excel that accented names are UTF-8.
-    (destination / "grades.csv").write_bytes(codecs.BOM_UTF8 + as_csv(_table(results, keys[name])))
-    written = marking_page(name, keys[name], results)
-    (destination / "written-answers.html").write_text(written, encoding="utf-8", errors="replace")
+    destination = new_folder(output, f"{name}-run")
+    write_sheet(destination / "grades.csv", _table(results, keys[name]))  # before any page can fail
+    _write_pages(destination, name, keys[name], results)
     doubtful = sum(bool(result.flags) or result.status != "graded" for result in results.values())
     print(f"Wrote {destination / 'grades.csv'}. Rows with a status or flag to read: {doubtful}.")
     return destination
 
 
 def _grade_one(
-    submission: Submission, name: str, key: NotebookNode, timeout: int
-) -> tuple[Result, str]:
-    result = Result(submission, submission.problem)
-    if not submission.problem:
-        try:
-            result = mark(submission, key, timeout)
-            return result, student_page(name, result)
-        except Exception as error:  # whatever one notebook does, the others must be graded
-            result = Result(submission, f"could not be graded: {error!r:.200}")
-    return result, student_page(name, result)
+    submission: Submission, key: NotebookNode, timeout: int, sandbox: Sandbox | None
+) -> Result:
+    if submission.problem:
+        return Result(submission, submission.problem)
+    try:
+        return mark(submission, key, timeout, sandbox)
+    except Exception as error:  # whatever one notebook does, the others must be graded
+        return Result(submission, f"could not be graded: {error!r:.200}")
+
+
+def _write_pages(folder: Path, name: str, key: NotebookNode, results: dict[str, Result]) -> None:
+    cards = {page: report_card(name, key, result) for page, result in results.items()}
+    write_text(folder / CARDS, json.dumps(cards))
+    for page, card in cards.items():
+        write_text(folder / page, student_page(card))
+    write_text(folder / "written-answers.html", marking_page(name, key, results))
 
 
 def _assignment(submission: Submission, keys: dict[str, NotebookNode]) -> str:
@@ -70,16 +75,6 @@ def _assignment(submission: Submission, keys: dict[str, NotebookNode]) -> str:
         for name, key in keys.items()
     }
     return max(shared, key=shared.__getitem__) if any(shared.values()) else ""
-
-
-def _new_folder(output: Path, name: str) -> Path:
-    """Always a new one, because an earlier grades.csv may hold marks typed by hand."""
-    for number in itertools.count(1):
-        with suppress(FileExistsError):
-            (folder := output / f"{name}-run-{number}").mkdir(parents=True)
-            break
-    (folder / "feedback").mkdir()
-    return folder
 
 
 def _table(results: dict[str, Result], key: NotebookNode) -> pd.DataFrame:
@@ -93,7 +88,7 @@ def _table(results: dict[str, Result], key: NotebookNode) -> pd.DataFrame:
             "flags": "; ".join(result.flags),
             "automatic": f"{sum(result.marks.values()):g}" if result.marks else "",
             "automatic_out_of": sum(tests.values()),
-            **{f"{name} (of {most})": "" for name, most in written.items()},
+            **_for_the_marker(result, written),
             "manual_out_of": sum(written.values()),
             **{name: f"{result.marks[name]:g}" if result.marks else "" for name in tests},
             "file": result.submission.file,
@@ -104,15 +99,28 @@ def _table(results: dict[str, Result], key: NotebookNode) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _for_the_marker(result: Result, written: dict[str, float]) -> dict[str, str]:
+    """A blank notebook has nothing to mark, and is not on the marker's page."""
+    columns = {}
+    for name, most in written.items():
+        columns[mark_column(name, most)] = "0" if result.status == "blank" else ""
+        columns[f"comment on {name}"] = ""
+    return columns
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make grade", description=__doc__)
     parser.add_argument("folder", help="the unzipped download")
     parser.add_argument("--timeout", type=int, default=30, help="seconds for each cell")
+    parser.add_argument("--memory", type=int, default=Sandbox.memory_mb, help="MB for a notebook")
+    parser.add_argument("--isolation", choices=["bubblewrap", "none"], default="bubblewrap")
     options = parser.parse_args()
-    if not options.folder or options.timeout < 1:
-        sys.exit("Usage: make grade SUBMISSIONS=folder [TIMEOUT=seconds, 1 or more]")
+    if not options.folder or options.timeout < 1 or options.memory < 1000:
+        sys.exit("Usage: make grade SUBMISSIONS=folder [TIMEOUT=seconds] [MEMORY=MB, 1000 or more]")
+    folder = Path(options.folder).expanduser()
+    sandbox = None if options.isolation == "none" else Sandbox(folder, options.memory)
     try:
-        grade(Path(options.folder).expanduser(), OUTPUT, options.timeout)
+        grade(folder, OUTPUT, options.timeout, sandbox)
     except (ValueError, OSError) as error:
         sys.exit(str(error))
 

@@ -77,13 +77,15 @@ def who(file: str) -> tuple[str, str]:
 
 
 def _read_cells(path: Path) -> list[NotebookNode]:
-    """Only the text of each cell, and which cell of the handout it claims to be, are believed."""
+    """Only each cell's text and pictures, and which cell of the handout it is, are believed."""
     cells = []
     for stored in json.loads(path.read_bytes())["cells"]:
         new = v4.new_code_cell if stored["cell_type"] == "code" else v4.new_markdown_cell
         cells.append(cell := new(_encodable("".join(stored["source"]))))
         claimed = stored.get("metadata", {}).get("nbgrader", {}).get("grade_id")
         cell.id = str(claimed or stored.get("id"))  # some editors keep only one of the two
+        if cell.cell_type == "markdown":
+            cell.attachments = stored.get("attachments") or {}
     return cells
 
 
