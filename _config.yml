@@ -3,7 +3,7 @@ author: The authors of One Run Is Not a Result
 copyright: "2027"
 
 only_build_toc_files: true
-exclude_patterns: ["lessons/*.md", "lessons/assignments", ".*", "_build", "build", "tests"]
+exclude_patterns: ["lessons/*.md", assignments, my-work, grading, ".*", "_build", "build", "tests"]
 
 # Readers see the stored outputs, which are exactly what nbval checked.
 execute:
@@ -26,9 +26,14 @@ sphinx:
   local_extensions:
     tools.building.book_extension: .
   config:
-    # The one setting for launch buttons: your repository's public address, in the form
-    # "https://github.com/OWNER/NAME". While it is empty, the book links to no repository.
+    # The public addresses of your repository and of the built book. The workflow supplies both, as
+    # COURSE_REPOSITORY and COURSE_SITE. Without them, lessons have no Binder or Colab button.
     course_repository: ""
+    course_site: ""
+
+    # A copy button copies what you would type: no prompts, and no output.
+    copybutton_exclude: ".gp, .go"
+    copybutton_selector: ":not(.output, .highlight-text) > div.highlight > pre"
 
     nb_render_markdown_format: myst
     myst_heading_anchors: 3

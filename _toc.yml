@@ -4,6 +4,7 @@ parts:
   - caption: Try it
     chapters:
       - file: book/lottery
+      - file: book/install
   - caption: Part I. The seed audit
     chapters:
       - file: lessons/00-your-first-classifier
@@ -45,6 +46,7 @@ parts:
       - file: book/methods
       - file: book/speed
       - file: data/README
+      - file: data/recorded/README
       - file: book/references
       - file: CHANGELOG
   - caption: Teach and contribute

@@ -32,6 +32,7 @@ from .data.teaching_table import IMPORT_TARGET as IMPORT_TARGET
 from .data.teaching_table import draw_imports as draw_imports
 from .data.teaching_table import load_imports as load_imports
 from .data.teaching_table import load_published as load_published
+from .data.teaching_table import recorded as recorded
 from .data.teaching_table import true_probability as true_probability
 from .evidence.audits import Audit as Audit
 from .evidence.audits import audit as audit

@@ -8,3 +8,10 @@ addEventListener("load", () => {
   const sizes = new ResizeObserver(letKeyboardsScroll);
   sizes.observe(document.body);
 });
+
+// On a phone the page's contents are a drawer, which must close once you have chosen a section.
+addEventListener("click", (event) => {
+  if (event.target.closest(".bd-sidebar-secondary a")) {
+    for (const toggle of document.querySelectorAll("input.sidebar-toggle")) toggle.checked = false;
+  }
+});

@@ -64,6 +64,16 @@ def expect(answer: Any, expected: Any, hint: str, *mistakes: tuple[Any, str]) ->
     raise Wrong(f"That is not the right value. {hint}")
 
 
+def expect_comparison(answer: Any, truth: Any, inputs: str) -> None:
+    """Accept a comparison that matches ours. ``inputs`` names what decides the difference."""
+    if close(answer.difference, -truth.difference):
+        raise Wrong("The sign is reversed. The baseline goes first.")
+    if not close(answer.difference, truth.difference):
+        raise Wrong(f"The difference is not ours. Check {inputs}.")
+    if not close(answer.interval, truth.interval) or answer.verdict != truth.verdict:
+        raise Wrong("The interval or the verdict is not ours. Leave compare's other options alone.")
+
+
 def _shape(answer: Any) -> tuple[int, ...] | None:
     try:
         return np.asarray(answer, dtype=float).shape

@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import seedlab
 
-from . import Wrong, close, expect
+from . import Wrong, expect, expect_comparison
 
 
 def exercise_1(answer: Any, old_loss: pd.Series, new_loss: pd.Series) -> str:
@@ -55,12 +55,7 @@ def exercise_3(answer: Any) -> str:
     if answer.margin != 0.01:
         raise Wrong("Pass margin=0.01.")
     truth = _forests_compared()
-    if close(answer.difference, -truth.difference):
-        raise Wrong("The sign is reversed. The baseline goes first.")
-    if not close(answer.difference, truth.difference):
-        raise Wrong("The difference is not ours. Check the split, the seeds and the two forests.")
-    if not close(answer.interval, truth.interval) or answer.verdict != truth.verdict:
-        raise Wrong("The interval or the verdict is not ours. Leave compare's other options alone.")
+    expect_comparison(answer, truth, "the split, the seeds and the two forests")
     return f"The verdict is '{answer.verdict}'. Now set your claim beside the solution's."
 
 

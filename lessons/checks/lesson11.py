@@ -7,7 +7,7 @@ from sklearn.datasets import load_breast_cancer
 
 import seedlab
 
-from . import Wrong, close, expect
+from . import Wrong, expect, expect_comparison
 
 
 def exercise_1(answer: Any, accuracy: pd.Series) -> str:
@@ -47,12 +47,7 @@ def exercise_3(answer: Any) -> str:
     if answer.over != "splits":
         raise Wrong(f"That is over {answer.over}. Sweep all five splits, and compare over them.")
     truth = _compared_over_splits()
-    if close(answer.difference, -truth.difference):
-        raise Wrong("The sign is reversed. The baseline goes first.")
-    if not close(answer.difference, truth.difference):
-        raise Wrong("The difference is not ours. Check the splits, the seeds and the two recipes.")
-    if not close(answer.interval, truth.interval) or answer.verdict != truth.verdict:
-        raise Wrong("The interval or the verdict is not ours. Leave compare's other options alone.")
+    expect_comparison(answer, truth, "the splits, the seeds and the two recipes")
     return f"The verdict is '{answer.verdict}'. Now set your claim beside the solution's."
 
 

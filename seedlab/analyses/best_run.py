@@ -22,8 +22,9 @@ def expected_best(
 
     Examples
     --------
-    >>> runs = Runs.from_frame({"accuracy": [0.5, 0.6, 0.7]}, metrics="accuracy")
-    >>> round(expected_best(runs, 2), 3)
+    >>> import seedlab
+    >>> runs = seedlab.Runs.from_frame({"accuracy": [0.5, 0.6, 0.7]}, metrics="accuracy")
+    >>> round(seedlab.expected_best(runs, 2), 3)
     0.667
     """
     scores, chosen = check_runs(runs).scores(metric), runs.metric(metric)

@@ -70,8 +70,10 @@ def compare_choice(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import seedlab
     >>> table = pd.DataFrame({"depth": [2, 2, 3, 3], "top": list("abab"), "f1": [80, 81, 85, 88]})
-    >>> compare_choice(table, "f1", choice="top", baseline="a", candidate="b",
+    >>> seedlab.compare_choice(table, "f1", choice="top", baseline="a", candidate="b",
     ...                configuration="depth").median_difference
     2.0
     """

@@ -7,10 +7,10 @@ import numpy as np
 from seedlab.analyses import estimates
 from seedlab.analyses.intervals import tail
 from seedlab.analyses.looks import check_looks, thresholds
-from seedlab.analyses.matching import on_the_same_rows
+from seedlab.analyses.matching import on_the_same_rows, shared_metric
 from seedlab.analyses.verdicts import SCOPES, Comparison
 from seedlab.runs.remarks import Remark
-from seedlab.runs.runs import Runs, check_runs
+from seedlab.runs.runs import Runs
 
 
 def compare(
@@ -51,14 +51,14 @@ def compare(
 
     Examples
     --------
-    >>> old = Runs.from_frame({"accuracy": [0.80, 0.82, 0.81]}, metrics="accuracy")
-    >>> new = Runs.from_frame({"accuracy": [0.86, 0.85, 0.87]}, metrics="accuracy")
-    >>> result = compare(old, new, "accuracy")
+    >>> import seedlab
+    >>> old = seedlab.Runs.from_frame({"accuracy": [0.80, 0.82, 0.81]}, metrics="accuracy")
+    >>> new = seedlab.Runs.from_frame({"accuracy": [0.86, 0.85, 0.87]}, metrics="accuracy")
+    >>> result = seedlab.compare(old, new, "accuracy")
     >>> result.verdict, result.interval
     ('better', 0.0273 to 0.0727)
     """
-    name = check_runs(baseline).metric(metric).name
-    higher = direction(baseline, check_runs(candidate), name, higher_is_better)
+    name, higher = shared_metric(baseline, candidate, metric, higher_is_better)
     baseline, candidate = on_the_same_rows(baseline, candidate)
     if margin is not None and not margin > 0:
         raise ValueError(f"margin is {margin}; give a positive number in the metric's own units.")
@@ -96,13 +96,6 @@ def _at_last_look(
         sides.append(runs)
     next_look = looks[n_reached] if n_reached < len(looks) else None
     return sides[0], sides[1], thresholds(looks, alpha)[n_reached - 1], next_look
-
-
-def direction(baseline: Runs, candidate: Runs, name: str, given: bool | None) -> bool | None:
-    known = {runs.metric(name).higher_is_better for runs in (baseline, candidate)} - {None}
-    if given is None and len(known) > 1:
-        raise ValueError(f"The runs disagree on which way {name} points; pass `higher_is_better`.")
-    return bool(given) if given is not None else next(iter(known), None)
 
 
 def _scope(baseline: Runs, candidate: Runs, metric: str, over: str | None) -> str:

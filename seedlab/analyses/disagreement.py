@@ -67,7 +67,7 @@ def disagreement(runs: Runs) -> Disagreement:
     --------
     >>> import seedlab
     >>> runs = seedlab.sweep(seedlab.import_recipe(), seedlab.import_split(), seeds=[3, 7, 11])
-    >>> list(disagreement(runs).rows.columns)
+    >>> list(seedlab.disagreement(runs).rows.columns)
     ['truth', 'votes', 'changed', 'min', 'mean', 'max', 'range']
     """
     stored = check_runs(runs).predicted()

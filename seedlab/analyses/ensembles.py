@@ -49,7 +49,7 @@ def ensemble(runs: Runs, *, on: str | None = None) -> Ensemble:
     --------
     >>> import seedlab
     >>> runs = seedlab.sweep(seedlab.import_recipe(), seedlab.import_split(), seeds=[3, 7, 11])
-    >>> list(ensemble(runs, on="test").table.index)
+    >>> list(seedlab.ensemble(runs, on="test").table.index)
     ['seed 3', 'average member', 'ensemble']
     """
     members = check_runs(runs)

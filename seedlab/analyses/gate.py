@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from seedlab.analyses.comparison import compare, direction
+from seedlab.analyses.comparison import compare
 from seedlab.analyses.far_runs import far_from_the_rest
+from seedlab.analyses.matching import shared_metric
 from seedlab.analyses.planning import seeds_needed
 from seedlab.analyses.verdicts import SCOPES, Comparison
 from seedlab.runs.directions import known_direction
 from seedlab.runs.remarks import with_remarks
-from seedlab.runs.runs import Runs, check_runs
+from seedlab.runs.runs import Runs
 from seedlab.runs.wording import Result, count
-
-_CLEARANCE = 2.8  # standard errors: 1.96 to clear a line, and 0.84 to do so four times in five
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,15 +64,14 @@ def gate(
 
     Examples
     --------
-    >>> old = Runs.from_frame({"f1": [0.900, 0.902, 0.901, 0.899, 0.898]}, metrics="f1")
-    >>> new = Runs.from_frame({"f1": [0.897, 0.899, 0.898, 0.896, 0.895]}, metrics="f1")
-    >>> gate(old, new, margin=0.01).verdict
+    >>> import seedlab
+    >>> old = seedlab.Runs.from_frame({"f1": [0.900, 0.902, 0.901, 0.899, 0.898]}, metrics="f1")
+    >>> new = seedlab.Runs.from_frame({"f1": [0.897, 0.899, 0.898, 0.896, 0.895]}, metrics="f1")
+    >>> seedlab.gate(old, new, margin=0.01).verdict
     'pass'
     """
-    name = check_runs(baseline).metric(metric).name
-    known_direction(
-        name, direction(baseline, check_runs(candidate), name, options.get("higher_is_better"))
-    )
+    name, higher = shared_metric(baseline, candidate, metric, options.get("higher_is_better"))
+    known_direction(name, higher)
     if "looks" in options or margin is None:
         raise ValueError("A gate needs a margin, and takes no looks; fix the number of runs first.")
     if baseline.ok.any() and not candidate.ok.any():
@@ -132,7 +130,9 @@ def _more_runs(found: Comparison, margin: float) -> int | None:
         return None
     if not gain.variance > 0:  # one run, or a few tied ones
         return max(3 - n, 1)
-    room = (gain.difference + margin) ** 2 - _CLEARANCE**2 * gain.row_variance
+    # Standard errors to clear a line, and more to do so four times in five.
+    clearance = stats.norm.isf(found.alpha / 2) + stats.norm.ppf(0.8)
+    room = (gain.difference + margin) ** 2 - clearance**2 * gain.row_variance
     from_seeds = gain.variance - gain.row_variance
     if room <= 1e-6 * gain.variance:
         return None

@@ -43,7 +43,8 @@ def mean_interval(scores: Any, *, level: float = 0.95) -> Interval:
 
     Examples
     --------
-    >>> mean_interval([87.2, 89.1, 85.8])
+    >>> import seedlab
+    >>> seedlab.mean_interval([87.2, 89.1, 85.8])
     83.2522 to 91.4811
     """
     n = len(scores)
@@ -59,7 +60,8 @@ def median_interval(scores: Any, *, level: float = 0.95) -> Interval:
 
     Examples
     --------
-    >>> median_interval([50, 86, 87, 87, 88, 88, 89, 89, 91])
+    >>> import seedlab
+    >>> seedlab.median_interval([50, 86, 87, 87, 88, 88, 89, 89, 91])
     86.0000 to 89.0000
     """
     scores, n = np.sort(_as_scores(scores)), len(scores)
@@ -80,7 +82,8 @@ def prediction_interval(scores: Any, *, level: float = 0.95) -> Interval:
 
     Examples
     --------
-    >>> prediction_interval([87.2, 89.1, 85.8])
+    >>> import seedlab
+    >>> seedlab.prediction_interval([87.2, 89.1, 85.8])
     79.1377 to 95.5956
     """
     n = len(scores)

@@ -6,7 +6,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from seedlab.runs.row_matching import matched
-from seedlab.runs.runs import Runs
+from seedlab.runs.runs import Runs, check_runs
 
 _CONFOUNDED = "which would confound the difference"
 
@@ -40,3 +40,16 @@ def paired_runs(baseline: Runs, candidate: Runs) -> tuple[NDArray, NDArray]:
         raise ValueError("A paired design needs the same seeds for both recipes; compare unpaired.")
     places = pd.Series(new.dropna().index, new.dropna())
     return old.dropna().index.to_numpy(), places.loc[old.dropna()].to_numpy()
+
+
+def shared_metric(
+    baseline: Runs, candidate: Runs, metric: str | None, higher_is_better: bool | None
+) -> tuple[str, bool | None]:
+    """The metric's name, and whether higher is better, if that is known."""
+    name = check_runs(baseline).metric(metric).name
+    known = {check_runs(runs).metric(name).higher_is_better for runs in (baseline, candidate)}
+    if higher_is_better is not None:
+        return name, bool(higher_is_better)
+    if known >= {True, False}:
+        raise ValueError(f"The runs disagree on which way {name} points; pass `higher_is_better`.")
+    return name, next(iter(known - {None}), None)

@@ -50,8 +50,10 @@ def noise_floor(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import seedlab
     >>> table = pd.DataFrame({"depth": [2, 2, 3, 3], "f1": [80, 81, 85, 88]})
-    >>> noise_floor(table, "f1", configuration="depth").max
+    >>> seedlab.noise_floor(table, "f1", configuration="depth").max
     3.0
     """
     if configuration == "configuration" and {"configuration", "seed"} <= set(table):

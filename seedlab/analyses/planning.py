@@ -21,7 +21,8 @@ def power(
 
     Examples
     --------
-    >>> round(power(sd=1, difference=1, seeds=5), 2)
+    >>> import seedlab
+    >>> round(seedlab.power(sd=1, difference=1, seeds=5), 2)
     0.2
     """
     if not (0 < sd < np.inf and 0 < abs(difference) < np.inf):
@@ -84,7 +85,8 @@ def seeds_needed(
 
     Examples
     --------
-    >>> seeds_needed(sd=0.01, difference=0.005)
+    >>> import seedlab
+    >>> seedlab.seeds_needed(sd=0.01, difference=0.005)
     70
     """
     if not 0 < power < 1:

@@ -48,8 +48,10 @@ def results_table(
 
     Examples
     --------
+    >>> import pandas as pd
+    >>> import seedlab
     >>> frame = pd.DataFrame({"method": list("aaabbb"), "f1": [70, 71, 72, 90, 91, 93]})
-    >>> results_table(frame, "f1").bold["f1"].to_dict()
+    >>> seedlab.results_table(frame, "f1").bold["f1"].to_dict()
     {'a': False, 'b': True}
     """
     cells = _cells(frame, metric, method, dataset) if isinstance(frame, pd.DataFrame) else frame

@@ -46,8 +46,8 @@ def summarize(runs: Runs, *, holdout_ratio: float | None = None) -> pd.DataFrame
     --------
     >>> import seedlab
     >>> published = seedlab.load_published("import-review")
-    >>> summary = summarize(Runs.from_frame(published, metrics=["balanced_accuracy"]))
-    >>> summary[["n", "min", "mean", "max", "std"]]
+    >>> runs = seedlab.Runs.from_frame(published, metrics=["balanced_accuracy"])
+    >>> seedlab.summarize(runs)[["n", "min", "mean", "max", "std"]]
                         n    min   mean    max    std
     balanced_accuracy  12 0.5050 0.5608 0.6080 0.0361
     Up to 22% of all runs could be worse than the worst seen here.

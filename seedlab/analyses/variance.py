@@ -60,7 +60,7 @@ def variance_components(runs: Runs, metric: str | None = None) -> VarianceCompon
     >>> import seedlab
     >>> splits = [seedlab.import_split(seed) for seed in (1, 2)]
     >>> runs = seedlab.sweep(seedlab.import_recipe(), splits, seeds=[3, 7])
-    >>> list(variance_components(runs, "log_loss").table.index)
+    >>> list(seedlab.variance_components(runs, "log_loss").table.index)
     ['split', 'training', 'seed', 'residual']
     """
     grid = score_grid(runs, metric)

@@ -24,7 +24,8 @@ def import_recipe(model: type = MLPClassifier, **changes: Any) -> Pipeline:
 
     Examples
     --------
-    >>> import_recipe(alpha=0.1)[-1].alpha
+    >>> import seedlab
+    >>> seedlab.import_recipe(alpha=0.1)[-1].alpha
     0.1
     """
     settings = {

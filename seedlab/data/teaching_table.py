@@ -1,6 +1,7 @@
-"""The teaching table, its generator, and two published tables of scores."""
+"""The teaching table, its generator, and the other files that come with the course."""
 
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -39,7 +40,8 @@ def load_imports() -> pd.DataFrame:
 
     Examples
     --------
-    >>> load_imports().shape
+    >>> import seedlab
+    >>> seedlab.load_imports().shape
     (1200, 10)
     """
     return _read("data_import_batches.csv")
@@ -52,12 +54,30 @@ def load_published(name: str) -> pd.DataFrame:
     return _read(_PUBLISHED[name])
 
 
+def recorded(name: str) -> Path:
+    """Return where one of the course's recordings of real models lies, ready to be opened.
+
+    Examples
+    --------
+    >>> import seedlab
+    >>> len(seedlab.load_runs(seedlab.recorded("fine-tuning/base")))
+    20
+    """
+    folder = Path(str(files("seedlab_data"))) / "recorded"
+    paths = [*folder.glob("fine-tuning/*"), *folder.glob("*.csv.gz")]
+    known = sorted(path.relative_to(folder).as_posix() for path in paths)
+    if name not in known:
+        raise ValueError(f"There is no recording {name!r}; choose from {known}.")
+    return folder / name
+
+
 def draw_imports(n_rows: int, *, seed: int) -> pd.DataFrame:
     """Draw fresh rows from the process that made the teaching table.
 
     Examples
     --------
-    >>> draw_imports(100_000, seed=1).shape
+    >>> import seedlab
+    >>> seedlab.draw_imports(100_000, seed=1).shape
     (100000, 10)
     """
     if not isinstance(n_rows, int | np.integer) or n_rows < 1:

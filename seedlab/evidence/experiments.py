@@ -53,7 +53,8 @@ def validate(capsule: str | Path, *, data: str | Path | None = None) -> Capsule:
 
     Examples
     --------
-    >>> validate("seedlab:capsules/two-moons.json").fits
+    >>> import seedlab
+    >>> seedlab.validate("seedlab:capsules/two-moons.json").fits
     24
     """
     return open_capsule(capsule, data)[1].capsule

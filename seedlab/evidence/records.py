@@ -72,7 +72,7 @@ def record(runs: Runs, change: str = "no change described") -> Record:
     --------
     >>> import seedlab
     >>> runs = seedlab.sweep(seedlab.import_recipe(), seedlab.import_split(), seeds=[3, 7])
-    >>> record(runs, "baseline").recipe["mlpclassifier__beta_1"]
+    >>> seedlab.record(runs, "baseline").recipe["mlpclassifier__beta_1"]
     0.9
     """
     splits = [asdict(split) for split in check_runs(runs).splits]

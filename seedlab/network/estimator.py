@@ -50,7 +50,7 @@ class Network(ClassifierMixin, BaseEstimator):
     Examples
     --------
     >>> import seedlab
-    >>> recipe = seedlab.import_recipe(Network)
+    >>> recipe = seedlab.import_recipe(seedlab.Network)
     >>> len(seedlab.sweep(recipe, seedlab.import_split(), range(20), vary="init_seed"))
     20
     """

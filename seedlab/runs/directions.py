@@ -25,8 +25,7 @@ _SUFFIXES = re.compile(
 def higher_is_better(name: str) -> bool | None:
     """The name must end in a known metric, with nothing before it that could turn it around.
 
-    >>> [higher_is_better(name) for name in ("val/Accuracy", "eval_loss", "1-accuracy", "score")]
-    [True, False, None, None]
+    So "val/Accuracy" gives True and "eval_loss" False, but "1-accuracy" and "score" give None.
     """
     words = [word for word in _words(name) if not _SUFFIXES.fullmatch(word)]
     higher, lower = bool(_HIGHER.intersection(words)), bool(_LOWER.intersection(words))

@@ -13,9 +13,11 @@ def fingerprint(*tables: Any) -> str:
 
     Examples
     --------
-    >>> fingerprint([1, 2, 3]) == fingerprint(np.array([1.0, 2.0, 3.0]))
+    >>> import numpy as np
+    >>> import seedlab
+    >>> seedlab.fingerprint([1, 2, 3]) == seedlab.fingerprint(np.array([1.0, 2.0, 3.0]))
     True
-    >>> fingerprint([1, 2, 3]) == fingerprint([1, 3, 2])
+    >>> seedlab.fingerprint([1, 2, 3]) == seedlab.fingerprint([1, 3, 2])
     False
     """
     digest = hashlib.sha256()

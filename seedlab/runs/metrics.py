@@ -115,7 +115,9 @@ def metric(
 
     Examples
     --------
-    >>> missed = metric(lambda y, predicted: np.sum(y > predicted), name="missed",
+    >>> import numpy as np
+    >>> import seedlab
+    >>> missed = seedlab.metric(lambda y, predicted: np.sum(y > predicted), name="missed",
     ...                 higher_is_better=False)
     >>> missed.name
     'missed'

@@ -78,7 +78,9 @@ class Runs(Result):
 
         Examples
         --------
-        >>> runs = Runs.from_frame(pd.DataFrame({"f1": [0.8, None, 0.7]}), metrics=["f1"])
+        >>> import pandas as pd
+        >>> import seedlab
+        >>> runs = seedlab.Runs.from_frame(pd.DataFrame({"f1": [0.8, None, 0.7]}), metrics=["f1"])
         >>> runs.failed
         1
         """
@@ -118,7 +120,8 @@ class Runs(Result):
 
         Examples
         --------
-        >>> runs = Runs.from_predictions([0, 1, 1], {3: [0, 1, 0], 7: [0, 1, 1]})
+        >>> import seedlab
+        >>> runs = seedlab.Runs.from_predictions([0, 1, 1], {3: [0, 1, 0], 7: [0, 1, 1]})
         >>> runs.scores("balanced_accuracy").to_dict()
         {3: 0.75, 7: 1.0}
         """
@@ -143,8 +146,10 @@ class Runs(Result):
 
         Examples
         --------
+        >>> import pandas as pd
+        >>> import seedlab
         >>> answers = pd.DataFrame({"doc_id": [0, 0, 1], "acc": [1, 0, 1]})
-        >>> Runs.from_outcomes(answers, metric="acc", row="doc_id").scores().tolist()
+        >>> seedlab.Runs.from_outcomes(answers, metric="acc", row="doc_id").scores().tolist()
         [0.75]
         """
         frame = pd.DataFrame(frame)

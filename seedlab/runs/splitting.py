@@ -46,7 +46,9 @@ def freeze_split(
 
     Examples
     --------
-    >>> split = freeze_split(np.arange(100).reshape(-1, 1), [0, 1] * 50, seed=1)
+    >>> import numpy as np
+    >>> import seedlab
+    >>> split = seedlab.freeze_split(np.arange(100).reshape(-1, 1), [0, 1] * 50, seed=1)
     >>> len(split.train), len(split.validation), len(split.test)
     (40, 30, 30)
     """
@@ -114,8 +116,10 @@ def official_split(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> import seedlab
     >>> X, y = np.arange(100).reshape(-1, 1), np.array([0, 1] * 50)
-    >>> split = official_split(train=(X[:80], y[:80]), test=(X[80:], y[80:]), seed=1)
+    >>> split = seedlab.official_split(train=(X[:80], y[:80]), test=(X[80:], y[80:]), seed=1)
     >>> len(split.train), len(split.validation), len(split.test)
     (64, 16, 20)
     """

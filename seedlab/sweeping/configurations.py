@@ -53,7 +53,8 @@ def sweep_configurations(
     --------
     >>> import seedlab
     >>> recipe, space = seedlab.import_recipe(seedlab.Network), {"alpha": [0.01, 0.1, 1]}
-    >>> len(sweep_configurations(recipe, seedlab.import_split(), space, configurations=2, seed=1))
+    >>> split = seedlab.import_split()
+    >>> len(seedlab.sweep_configurations(recipe, split, space, configurations=2, seed=1))
     4
     """
     if not is_estimator(recipe):

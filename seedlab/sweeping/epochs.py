@@ -28,7 +28,7 @@ def learning_curves(
     >>> recipe = seedlab.import_recipe(seedlab.Network, keep_epochs=True)
     >>> split = seedlab.import_split()
     >>> runs = seedlab.sweep(recipe, split, [3, 7], metrics="accuracy", keep_models=True)
-    >>> list(learning_curves(runs, split).columns)
+    >>> list(seedlab.learning_curves(runs, split).columns)
     ['seed', 'epoch', 'train_accuracy', 'validation_accuracy']
     """
     classes = check_runs(runs).predicted().classes
@@ -68,8 +68,9 @@ def at_best_epoch(log: Any, select: str, *, higher_is_better: bool | None = None
 
     Examples
     --------
+    >>> import seedlab
     >>> log = {"seed": [1, 1], "epoch": [1, 2], "val_acc": [0.8, 0.7], "test_acc": [0.75, 0.9]}
-    >>> at_best_epoch(log, "val_acc").scores("test_acc").tolist()
+    >>> seedlab.at_best_epoch(log, "val_acc").scores("test_acc").tolist()
     [0.75]
     """
     best = best_epochs(pd.DataFrame(log), select, higher_is_better)

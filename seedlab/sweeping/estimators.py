@@ -71,7 +71,7 @@ def sweep(
     Examples
     --------
     >>> import seedlab
-    >>> runs = sweep(seedlab.import_recipe(), seedlab.import_split(), seeds=[3, 7, 11])
+    >>> runs = seedlab.sweep(seedlab.import_recipe(), seedlab.import_split(), seeds=[3, 7, 11])
     >>> list(runs.table.columns)
     ['seed', 'status', 'balanced_accuracy', 'log_loss', 'epochs']
     """

@@ -56,9 +56,10 @@ def sweep_function(
     Examples
     --------
     >>> import numpy as np
+    >>> import seedlab
     >>> def train(seed):
     ...     return {"accuracy": np.random.default_rng(seed).normal(0.9, 0.01)}
-    >>> list(sweep_function(train, seeds=[1, 2, 3]).table.columns)
+    >>> list(seedlab.sweep_function(train, seeds=[1, 2, 3]).table.columns)
     ['seed', 'status', 'accuracy']
     """
     wanted = [(0, seed) for seed in check_seeds(seeds)]

@@ -20,7 +20,7 @@ def rescore(runs: Runs, X: Any, y: Any) -> Runs:
     >>> recipe, split = seedlab.import_recipe(), seedlab.import_split()
     >>> runs = seedlab.sweep(recipe, split, [3, 7], keep_models=True)
     >>> fresh = seedlab.draw_imports(1000, seed=1)
-    >>> len(rescore(runs, fresh[seedlab.IMPORT_FEATURES], fresh[seedlab.IMPORT_TARGET]))
+    >>> len(seedlab.rescore(runs, fresh[seedlab.IMPORT_FEATURES], fresh[seedlab.IMPORT_TARGET]))
     2
     """
     if runs.models is None:

@@ -2,7 +2,7 @@
 
 import re
 
-from tools.building.glossary import NEW_TERMS, new_terms
+from tools.building.glossary import NEW_TERMS, bold_words, new_terms, pattern
 from tools.building.lessons import sources
 
 from . import guards, prose
@@ -11,7 +11,6 @@ from .running import OPTIONAL
 SECTIONS = ["Common mistakes", "What this does not show", "Recap", "Quiz", "Exercises"]
 # These have an everyday sense too, which an earlier lesson may use.
 EVERYDAY = {"Environment", "Fold", "Group", "Run", "Split", "Trial", "Verdict", "Vote"}
-ALSO_CALLED = {"Confidence interval": ["interval"], "Collapsed run": ["collapse", "collapsed"]}
 OPTION = re.compile(r"<summary>([A-D])\. .*?</summary>\s*\*\*(Yes|No)\.\*\*(.*?)</details>", re.S)
 
 
@@ -45,18 +44,6 @@ def printed(cell):
     return "\n".join(text for text in texts if not text.startswith("<Figure"))
 
 
-def spellings(term):
-    """A term may have a short form in brackets, as in Standard deviation (SD)."""
-    return [*re.split(r" \(", term.rstrip(")")), *ALSO_CALLED.get(term, [])]
-
-
-def pattern(spelling):
-    words = re.escape(spelling.removesuffix("s") if " " in spelling else spelling)
-    case = "" if spelling.isupper() else "i"
-    words = words.replace(r"\ ", r"\s+")
-    return rf"(?{case}:(?<![\w-]){words}(e?s)?\b)"
-
-
 def terms_used_too_early(name, stored):
     """Later lessons' terms, and the code names in their definitions, in text, code or output."""
     text = "\n".join(cell.source + "\n" + printed(cell) for cell in stored.cells)
@@ -68,7 +55,7 @@ def terms_used_too_early(name, stored):
     found = []
     for later in [source for source in sources() if source.stem > name]:
         for term, meaning in new_terms(later).items():
-            uses = [] if term in EVERYDAY else [pattern(each) for each in spellings(term)]
+            uses = [] if term in EVERYDAY else [pattern(term)]
             in_code = re.findall("`(.*?)`", meaning.partition("In code:")[2])
             uses += [rf"(?<!\w){re.escape(code)}\b" for code in in_code]
             hit = re.search("|".join(uses), text) if uses else None
@@ -80,10 +67,8 @@ def terms_used_too_early(name, stored):
 def terms_out_of_step(name, notebook):
     """A term is in bold where it is taught, and nothing else in a sentence is."""
     terms = {s.stem: new_terms(s) for s in sources()}[name]
-    text = NEW_TERMS.sub("", body(notebook))
-    bold = [" ".join(words.split()) for words in re.findall(r"\*\*(.+?)\*\*", text, re.DOTALL)]
-    bold = [words for words in bold if words[-1] not in ".:?" and words != "You will learn to"]
-    taught = {term: "|".join(map(pattern, spellings(term))) for term in terms}
+    bold = bold_words(NEW_TERMS.sub("", body(notebook)))
+    taught = {term: pattern(term) for term in terms}
     problems = [f"{t} is never in bold" for t in taught if not re.search(taught[t], "|".join(bold))]
     for words in bold:
         if not any(re.search(each, words) for each in taught.values()):

@@ -57,7 +57,7 @@ class TestWhatASeedControls(LessonChecks):
                 "first 400 rows",
             ),
             (
-                "from checks.lesson02 import _tumour_score as s\n"
+                "from seedlab_checks.lesson02 import _tumour_score as s\n"
                 "tumour_scores = pd.DataFrame({'new seed': [s(seed) for seed in SEEDS]})\n"
                 "tumour_scores['one row less'] = s(SEEDS[0])",
                 "every row kept",

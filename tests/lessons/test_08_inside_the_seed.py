@@ -8,7 +8,7 @@ from lesson_suite import LessonChecks
 
 SHARE = "share = (many['best_epoch'] <= 3).mean()\n"
 WINE = """
-from checks.lesson08 import _wine_runs
+from seedlab_checks.lesson08 import _wine_runs
 a, b = _wine_runs()
 wine_table = a.assign(stopped=a.balanced_accuracy, fixed=b.balanced_accuracy)
 """

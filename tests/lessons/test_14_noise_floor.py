@@ -8,7 +8,7 @@ LOSSES = "losses = table.pivot_table('log_loss', index='configuration', columns=
 
 
 WINE = """
-from checks.lesson14 import _win_rate, _wine_table
+from seedlab_checks.lesson14 import _win_rate, _wine_table
 w = _wine_table(tuple((k, tuple(v)) for k, v in space.items()))
 f, rate = seedlab.noise_floor(w, "log_loss"), _win_rate(w, "log_loss")
 """

@@ -9,7 +9,9 @@ from sklearn.tree import DecisionTreeClassifier as Tree
 t, v = archive.train, archive.validation
 trees = {c: Tree(max_depth=1).fit(t.X[[c]], t.y) for c in t.X}
 """
-SCORES = "from checks.lesson15 import _diabetes_scores\nreported, truth = _diabetes_scores()\n"
+SCORES = (
+    "from seedlab_checks.lesson15 import _diabetes_scores\nreported, truth = _diabetes_scores()\n"
+)
 
 
 class TestLeakage(LessonChecks):

@@ -7,7 +7,7 @@ READ = "read = lambda r: {k[9:]: v for k, v in r.recipe.items() if k.startswith(
 
 
 LOSSES = """
-from checks.lesson16 import _cancer_losses
+from seedlab_checks.lesson16 import _cancer_losses
 a, b, c = _cancer_losses(json.dumps(settings))
 """
 

@@ -19,7 +19,7 @@ def guess(seed):
 guess_runs = seedlab.sweep_function(guess, SEEDS)
 """
 SEX = """
-from checks.lesson18 import _sex_study
+from seedlab_checks.lesson18 import _sex_study
 forests, rule, one_median = _sex_study()
 gains = {}
 """

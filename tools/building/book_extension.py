@@ -1,8 +1,8 @@
-"""What the book needs beyond its pages: launch buttons, the lottery's files and a real report."""
+"""What the book needs beyond its pages: downloads, search, the lottery and a real report."""
 
 import json
+import os
 import shutil
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -12,25 +12,32 @@ from sphinx.config import Config
 
 import seedlab
 from tools.building import lottery
+from tools.building.downloads import write_downloads
+from tools.building.launching import say_how_to_run
+from tools.building.search_index import write_search_index
 from tools.building.source_links import link_lesson_to_source
 
+_SCRIPTS = {  # they are large, so no other page loads them
+    "book/lottery": ["lottery/plotly.min.js", "lottery/data.js", "lottery.js"],
+    "search": ["search-pages.js", "search.js"],
+}
 
-def link_repository(app: Sphinx, config: Config) -> None:
+
+def learn_addresses(app: Sphinx, config: Config) -> None:
+    for name in ("course_repository", "course_site"):
+        config[name] = (config[name] or os.environ.get(name.upper(), "")).rstrip("/")
     # Jupyter Book's defaults point at its own repository, so replace them even when ours is unset.
-    address = config.course_repository.rstrip("/")
-    binder = {"binderhub_url": "https://mybinder.org", "notebook_interface": "jupyterlab"}
     config.html_theme_options.update(
-        repository_url=address,
+        repository_url=config.course_repository,
         repository_branch="main",
-        use_repository_button=bool(address),
-        launch_buttons=binder if address else {},
+        use_repository_button=bool(config.course_repository),
+        launch_buttons={},
     )
 
 
-def add_lottery_scripts(app: Sphinx, page: str, *_: Any) -> None:
-    if page == "book/lottery":  # the plotting library is large, so no other page loads it
-        for script in ("lottery/plotly.min.js", "lottery/data.js", "lottery.js"):
-            app.add_js_file(script, loading_method="defer")
+def add_scripts(app: Sphinx, page: str, *_: Any) -> None:
+    for script in _SCRIPTS.get(page, []):
+        app.add_js_file(script, loading_method="defer")
 
 
 def write_lottery_files(app: Sphinx) -> None:
@@ -42,17 +49,26 @@ def write_lottery_files(app: Sphinx) -> None:
 
 
 def write_example_bundle(app: Sphinx) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        if not (verification := seedlab.repeat("seedlab:capsules/two-moons.json", folder)):
-            raise RuntimeError(verification)
-        shutil.copytree(folder, Path(app.outdir) / "two-moons", dirs_exist_ok=True)
+    folder = Path(app.outdir) / "two-moons"
+    shutil.rmtree(folder, ignore_errors=True)
+    if not (verification := seedlab.repeat("seedlab:capsules/two-moons.json", folder)):
+        raise RuntimeError(verification)
+
+
+def finish(app: Sphinx, error: Exception | None) -> None:
+    if not error:
+        write_downloads(Path(app.outdir), app.config.course_site)
+        write_search_index(Path(app.outdir), list(app.env.found_docs))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_config_value("course_repository", "", "html")
-    app.connect("config-inited", link_repository)
+    app.add_config_value("course_site", "", "html")
+    app.connect("config-inited", learn_addresses)
     app.connect("builder-inited", write_lottery_files)
     app.connect("builder-inited", write_example_bundle)
-    app.connect("html-page-context", add_lottery_scripts)
+    app.connect("html-page-context", add_scripts)
     app.connect("doctree-resolved", link_lesson_to_source)
+    app.connect("doctree-resolved", say_how_to_run)
+    app.connect("build-finished", finish)
     return {"parallel_read_safe": True}

@@ -4,9 +4,12 @@ This goes one way only. `jupytext --sync` trusts file times, and can overwrite a
 """
 
 import base64
+import hashlib
+import json
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import jupytext
@@ -18,6 +21,7 @@ from tools.building import diagrams, glossary
 
 LESSONS = Path(__file__).parents[2] / "lessons"
 FRONT_FIGURE = LESSONS.parent / "book" / "_static" / "twelve-seeds.png"  # from lesson 05
+MY_WORK = LESSONS.parent / "my-work"  # the learner's own copies, which nothing overwrites
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -58,9 +62,30 @@ def build(source: Path) -> None:
     client.execute(cwd=source.parent, env=os.environ | {"TQDM_DISABLE": "1"})
     answer_figure(source.name).write_bytes(first_figure([notebook.cells.pop()]))
     notebook.metadata = nbformat.from_dict(portable)  # without this machine's Python version
+    notebook.metadata["cells_checksum"] = checksum(notebook)
+    rescue_saved_work(source.with_suffix(".ipynb"))
     nbformat.write(notebook, source.with_suffix(".ipynb"))
     if source.name.startswith("05"):
         FRONT_FIGURE.write_bytes(front_figure(notebook))
+
+
+def checksum(notebook: nbformat.NotebookNode) -> str:
+    return hashlib.sha256(json.dumps(notebook.cells, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def rescue_saved_work(path: Path) -> None:
+    """If someone has saved a notebook since it was generated, keep a copy before replacing it."""
+    if not path.exists():
+        return
+    content = path.read_bytes()
+    with suppress(ValueError):  # a damaged notebook may hold work too
+        notebook = nbformat.reads(content.decode(), as_version=4)
+        if notebook.metadata.get("cells_checksum") == checksum(notebook):
+            return
+    copy = MY_WORK / f"{path.stem}-saved-{hashlib.sha256(content).hexdigest()[:8]}.ipynb"
+    MY_WORK.mkdir(exist_ok=True)
+    copy.write_bytes(content)
+    print(f"{path.name} had been edited. That version is now {MY_WORK.name}/{copy.name}.")
 
 
 def front_figure(notebook: nbformat.NotebookNode) -> bytes:

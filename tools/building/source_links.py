@@ -28,6 +28,7 @@ def link_lesson_to_source(app: Sphinx, page: nodes.document, name: str) -> None:
             unlinked.remove(function)
 
     footer = nodes.paragraph("", "", nodes.strong(text="Read the code behind this lesson: "))
+    footer["classes"].append("read-the-code")
     for position, function in enumerate(called):
         footer += link(function, nodes.literal(text=function))
         footer += nodes.Text(", " if position < len(called) - 1 else ".")
