@@ -1,6 +1,9 @@
 import json
 import shutil
-from functools import reduce
+import threading
+from contextlib import contextmanager
+from functools import partial, reduce
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -46,3 +49,16 @@ def capsule_file(folder, changes, name="two-moons"):
         reduce(dict.get, sections, capsule)[key] = value
     (folder / "capsule.json").write_text(json.dumps(capsule))
     return folder / "capsule.json"
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()

@@ -1,34 +1,28 @@
-"""The built book, in a real browser. Set CHROMIUM if yours is not on the PATH."""
+"""The built book, in a real browser."""
 
 import os
 import re
 import secrets
-import shutil
 import socket
 import subprocess
 import sys
-import threading
 import time
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import seedlab
 from helpers import ROOT
-from tools.building import book_extension, lottery
+from tools.building import book_extension, learners, lottery
 
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 LISTED = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text())
 SOURCE = "_modules/seedlab/analyses/comparison"
 PAGES = [f"{name}.html" for name in [*LISTED, "two-moons/report", SOURCE]]
-PHONE, DESKTOP = {"width": 375, "height": 740}, {"width": 1366, "height": 800}
+PHONE, DESKTOP = {"width": 375, "height": 740}, {"width": 1280, "height": 800}
 COLOURS_ONLY = {"runOnly": ["color-contrast"]}
 ALL_BUT_COLOURS = {"rules": {"color-contrast": {"enabled": False}}}
 # Contrast is slow to check and comes from one style sheet, so a page of each kind stands for all.
@@ -39,6 +33,8 @@ SURVEY = """() => ({
     formulas: document.querySelectorAll(".math").length,
     typeset: document.querySelectorAll(".math mjx-container").length,
     badFormulas: document.querySelectorAll("mjx-merror").length,
+    cutOff: [...document.querySelectorAll("article pre, article .pst-scrollable-table-container")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.innerText),
     unfolded: document.querySelectorAll("article details[open]").length,
     text: [...document.querySelectorAll("article p:not(:has(code))")].map(p => p.innerText).join(),
 })"""
@@ -53,44 +49,6 @@ CLASHES = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
     const clashes = ([, a]) => outside(a) || labels.some(([, b]) => overlap(a, b));
     return labels.filter(clashes).map(([text]) => text);
 })"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def html(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("book")
-    command = ["build", ROOT, "--warningiserror", "--keep-going", "--path-output", folder]
-    program = shutil.which("jupyter-book", path=os.path.dirname(sys.executable))
-    done = subprocess.run([program, *command], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return folder / "_build" / "html"
-
-
-@pytest.fixture(scope="module")
-def site(html):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=html)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not CHROMIUM:
-        pytest.skip("no Chromium found: install it, or set CHROMIUM to its path")
-    with sync_playwright() as playwright:
-        # No name resolves, so an outside request is seen by the tests but never sent.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=[offline])
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_page()
 
 
 @pytest.fixture(scope="module")
@@ -109,10 +67,8 @@ def awkward_report(tmp_path_factory):
     return seedlab.audit(folder / "table.csv", "种类", folder / "out", id="名前", **options).report
 
 
-def test_the_book_builds_and_links_to_no_repository(html):
+def test_the_book_builds_and_only_the_lottery_loads_its_library(html):
     assert (html / "index.html").exists()
-    if re.search('course_repository: ""', (ROOT / "_config.yml").read_text()):
-        assert not re.search("mybinder.org|github.com", (html / PAGES[2]).read_text("utf-8"))
     loading = [name for name in PAGES if "plotly.min.js" in (html / name).read_text("utf-8")]
     assert loading == ["book/lottery.html"]
 
@@ -124,21 +80,15 @@ def test_the_reference_and_every_lesson_link_to_the_source(html):
         assert "_modules/seedlab/" in lesson.read_text("utf-8")
 
 
-def test_no_assignment_reaches_the_book(html):
-    marker = b"BEGIN HIDDEN TESTS"
-    sources = list((ROOT / "lessons" / "assignments").glob("[0-9]*.md"))
-    assert sources and all(marker in source.read_bytes() for source in sources)
-    holding = {
-        path.stem for path in html.rglob("*") if path.is_file() and marker in path.read_bytes()
-    }
-    assert holding <= {"instructors-grading"}  # which explains the marker
+def test_without_an_address_the_book_links_to_no_repository(monkeypatch):
+    class Config(dict):
+        __getattr__ = dict.get
 
-
-def test_one_setting_turns_the_launch_buttons_on():
-    config = SimpleNamespace(course_repository="https://example.com/a/b/", html_theme_options={})
-    book_extension.link_repository(None, config)
-    assert config.html_theme_options["repository_url"] == "https://example.com/a/b"
-    assert config.html_theme_options["launch_buttons"]["binderhub_url"] == "https://mybinder.org"
+    monkeypatch.delenv("COURSE_REPOSITORY", raising=False)
+    options = {"repository_url": "Jupyter Book's own", "launch_buttons": {"binderhub_url": "on"}}
+    config = Config(course_repository="", course_site="", html_theme_options=options)
+    book_extension.learn_addresses(None, config)
+    assert not options["repository_url"] and not options["launch_buttons"]
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -180,6 +130,7 @@ def test_every_page_at_desktop_and_phone_width(tab, site, html, name):
     assert [url for url in requested if not url.startswith((site, "data:"))] == failed == []
     assert all(width > 0 and len(alt.split()) >= 12 for width, alt in seen["images"])
     assert (seen["typeset"], seen["badFormulas"], seen["unfolded"]) == (seen["formulas"], 0, 0)
+    assert seen["cutOff"] == []
     assert not re.search(r"\*\*|<!--|\$\\|\]\(", seen["text"]), "Markdown is showing through"
     for link in (urlsplit(url) for url in set(seen["links"]) if url.startswith(site)):
         target = html / unquote(link.path[1:])
@@ -274,9 +225,7 @@ def test_a_lesson_prints_within_the_paper(browser, site):
 
 
 def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
-    shutil.copy(ROOT / "lessons" / "01-setup.ipynb", tmp_path)
-    for folder in ("checks", "figures"):
-        shutil.copytree(ROOT / "lessons" / folder, tmp_path / folder)
+    learners.add_what_is_missing(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port, token = probe.getsockname()[1], secrets.token_hex()
     command = [
@@ -316,5 +265,7 @@ def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
             page.keyboard.insert_text("\n" + solution.first.text_content())
             page.keyboard.press("Shift+Enter")
             expect(cell).to_contain_text("Correct.", timeout=30_000)
+            page.get_by_role("link", name="datasheet").click()
+            expect(page.get_by_text("The label rule.")).to_be_visible(timeout=30_000)
         finally:
             server.terminate()

@@ -10,6 +10,7 @@ import sys
 import nbformat
 import pytest
 
+import examples
 import seedlab
 from helpers import ROOT
 from lesson_suite import prose
@@ -35,6 +36,17 @@ def test_quoted_results_are_current(name, split):
     variables = vars(lottery) | {"lottery": lottery.table(), "runs": runs, "split": split}
     text = re.sub(r"\b\d\d to \d\d\b", "", page(name).split("Code is MIT")[0])
     assert not prose.stale_numbers(text, variables, {0, 1})
+
+
+def test_the_reference_examples_run_in_an_empty_namespace():
+    assert examples.run_reference_examples() >= 28
+
+
+def test_no_page_has_an_example_that_the_tests_do_not_run():
+    pages = [ROOT / "README.md", *ROOT.glob("book/*.md"), *ROOT.glob("data/**/*.md")]
+    with_python = {path.stem for path in pages if "```python" in path.read_text(encoding="utf-8")}
+    after_a_fresh_install = {"README", "your-own-runs", "command-line", "speed"}
+    assert with_python == after_a_fresh_install | {"frameworks", "methods", "instructors"}
 
 
 def test_the_front_page_figure_is_lesson_05s():

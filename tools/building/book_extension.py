@@ -13,6 +13,7 @@ from sphinx.config import Config
 import seedlab
 from tools.building import lottery
 from tools.building.downloads import write_downloads
+from tools.building.kit_page import write_kit_page
 from tools.building.launching import say_how_to_run
 from tools.building.search_index import write_search_index
 from tools.building.source_links import link_lesson_to_source
@@ -58,6 +59,7 @@ def write_example_bundle(app: Sphinx) -> None:
 def finish(app: Sphinx, error: Exception | None) -> None:
     if not error:
         write_downloads(Path(app.outdir), app.config.course_site)
+        write_kit_page(Path(app.outdir) / "kit")
         write_search_index(Path(app.outdir), list(app.env.found_docs))
 
 

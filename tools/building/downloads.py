@@ -62,4 +62,6 @@ def archive_files(wheel: Path, site: str) -> dict[str, bytes]:
     for path in [ROOT / "runtime.txt", ROOT / "LICENSE.md", *sorted(data)]:
         if path.suffix not in (".py", ".pyc"):
             files[path.relative_to(ROOT).as_posix()] = path.read_bytes()
+    for name in ["fine_tuning", "answering", "tables"]:  # the scripts that Part IV shows
+        files[f"recording/{name}.py"] = (ROOT / "tools" / "recording" / f"{name}.py").read_bytes()
     return files | learners.folder_of_lessons(site)
