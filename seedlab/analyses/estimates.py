@@ -87,9 +87,11 @@ def on_one_split(baseline: Runs, candidate: Runs, metric: str, over: str, paired
     if "seeds" in over:
         from_seeds = standard_errors.seed_terms([after - before] if paired else [before, after])
     if "rows" in over:
-        # Only finished runs have predictions, so count places among those.
-        stored_old = baseline.predicted().of_runs(baseline.ok.cumsum()[mine] - 1)
-        stored_new = candidate.predicted().of_runs(candidate.ok.cumsum()[theirs] - 1)
+        stored_old = baseline.predicted()
+        stored_new = candidate.predicted()
+        if paired:  # only finished runs have predictions, so count places among those
+            stored_old = stored_old.of_runs(baseline.ok.cumsum()[mine] - 1)
+            stored_new = stored_new.of_runs(candidate.ok.cumsum()[theirs] - 1)
         from_rows = standard_errors.row_terms(
             baseline.metric(metric),
             stored_old,

@@ -1,5 +1,6 @@
 """Methods × data sets, with bold for whatever is not shown worse than the best."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import compress
 from typing import Any
@@ -64,23 +65,34 @@ def results_table(
         higher_is_better = next(iter(cells.values())).metric(metric).higher_is_better
     higher = known_direction(metric, higher_is_better)
     figures = _figures(cells, metric, sign=1 if higher else -1)
-    contenders = figures.pop("typical").replace(-np.inf, np.nan)  # NaN if half of its runs failed
+    contenders = _rounded(figures.pop("typical").replace(-np.inf, np.nan))  # NaN if half failed
+    means = _rounded(figures["mean"]) * (1 if higher else -1)
 
     leads: dict[tuple[Any, Any], Estimate] = {}  # of the best over each other cell
+    scopes = set()
     options: Any = {"higher_is_better": higher, "holdout_ratio": holdout_ratio}
     for data, typical in contenders.dropna(axis=1, how="all").items():
-        best = typical.idxmax()
+        best = _best(typical, means[data])
         for name in typical.dropna().index.drop(best):
-            leads[name, data] = compare(
-                cells[name, data], cells[best, data], metric, **options
-            ).gain
-    complete = figures["mean"].loc[:, contenders.notna().all()] * (1 if higher else -1)
-    worse, ranking = _shown_worse(leads, complete)
+            found = compare(cells[name, data], cells[best, data], metric, **options)
+            leads[name, data] = found.gain
+            scopes.add(found.over)
+    worse, ranking = _shown_worse(leads, means.loc[:, contenders.notna().all()])
     bold = contenders.notna()
     for cell in worse:
-        bold.loc[cell] = False
-    remarks = _remarks(cells, metric)
-    return ResultsTable(metric, higher, **figures, bold=bold, ranking=ranking, remarks=remarks)
+        bold.at[cell] = False
+    details: Any = {"over": sorted(scopes), "remarks": _remarks(cells, metric)}
+    return ResultsTable(metric, higher, **figures, bold=bold, ranking=ranking, **details)
+
+
+def _rounded(figures: pd.DataFrame) -> pd.DataFrame:
+    """To 12 digits, so that scores which tie on paper also tie here."""
+    return figures.map(lambda figure: float(f"{figure:.12g}"))
+
+
+def _best(first: pd.Series, second: pd.Series) -> Any:
+    """Ties go by the second figure and then by name, never by the order of the lines."""
+    return max(first.index[first == first.max()], key=lambda name: (second[name], str(name)))
 
 
 def _shown_worse(
@@ -88,7 +100,8 @@ def _shown_worse(
 ) -> tuple[list[tuple[Any, Any]], pd.DataFrame | None]:
     """The cells that are shown worse, and the ranking across data sets, under one correction."""
     ranks = means.rank(ascending=False).mean(axis=1)
-    overall = _across_data_sets(means, ranks) if means.shape[1] >= _FEWEST_TO_RANK else {}
+    can_rank = len(means) > 1 and means.shape[1] >= _FEWEST_TO_RANK
+    overall = _across_data_sets(means, ranks) if can_rank else {}
     # The best was picked from the scores, so any of the k(k - 1)/2 pairs could have been tested.
     picking = len(means) / 2
     p_values = np.array([*map(_p_value, leads.values()), *overall.values()]) * picking
@@ -149,25 +162,37 @@ def _p_value(gain: Estimate) -> float:
 
 def _significant_together(p_values: NDArray) -> NDArray:
     """Holm's correction, which holds the rate of any false finding at all to _ALPHA."""
-    if p_values.min(initial=1) * len(p_values) > _ALPHA or not len(p_values):
-        return np.zeros(len(p_values), bool)
-    from statsmodels.stats.multitest import multipletests  # slow to load, and to call
-
-    return multipletests(p_values, _ALPHA, "holm")[0]
+    rising = np.argsort(p_values)
+    thresholds = _ALPHA / np.arange(len(p_values), 0, -1)
+    no_failure_yet = np.logical_and.accumulate(p_values[rising] <= thresholds)
+    return no_failure_yet[np.argsort(rising)]
 
 
 def _across_data_sets(means: pd.DataFrame, ranks: pd.Series) -> dict[Any, float]:
     """Wilcoxon's test of each method against the best ranked, with a pair per data set."""
-    leads = means.loc[ranks.idxmin()] - means.drop(ranks.idxmin())
-    return {name: 2 * float(signed_rank_p_value(row.to_numpy())) for name, row in leads.iterrows()}
+    best = _best(-ranks, means.mean(axis=1))
+    leads = means.loc[best] - means.drop(best)
+    return dict(zip(leads.index, 2 * signed_rank_p_value(leads.to_numpy()), strict=True))
 
 
 def _remarks(cells: Cells, metric: str) -> list[Remark]:
-    """A remark that holds for every cell, such as on the file that they came from, is made once."""
-    each = {cell: [*runs.remarks, *far_run_remarks(runs, metric)] for cell, runs in cells.items()}
-    everywhere = set.intersection(*map(set, each.values()))
-    remarks = sorted(everywhere, key=str)
-    for (name, data), own in each.items():
-        cell = name if data == metric else f"{name} on {data}"
-        remarks += [Remark(r.kind, f"{cell}: {r}") for r in own if r not in everywhere]
+    """A remark that holds for every cell, or for a whole data set, is made once."""
+    holders = defaultdict(list)
+    for cell, runs in cells.items():
+        for remark in dict.fromkeys([*runs.remarks, *far_run_remarks(runs, metric)]):
+            holders[remark].append(cell)
+    n_methods, remarks = Counter(data for _, data in cells), []
+    for remark, own in holders.items():
+        if len(own) == len(cells):
+            remarks.append(remark)
+            continue
+        whole = [
+            data for data, n in Counter(data for _, data in own).items() if n == n_methods[data] > 1
+        ]
+        places = [
+            name if data == metric else f"{name} on {data}"
+            for name, data in own
+            if data not in whole
+        ]
+        remarks.append(Remark(remark.kind, f"{', '.join(map(str, whole + places))}: {remark}"))
     return remarks

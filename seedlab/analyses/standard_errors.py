@@ -6,6 +6,7 @@ Each source of luck gives one or more terms: a variance, and the degrees of free
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -46,10 +47,9 @@ def row_terms(
         vary_rows = _resampled if n_units == len(units) else _leaving_groups_out
         return [(vary_rows(metric, old, new, units), df)]
 
-    tables = [-_influence(metric, old, units), _influence(metric, new, units)]
-    if paired:
-        tables = [tables[0] + tables[1]]
-    terms = [(sample_variance(sum(table.mean(axis=0) for table in tables)) / n_units, df)]
+    before, after = _influence(metric, old, units), _influence(metric, new, units)
+    terms = [(sample_variance(after.mean(axis=0) - before.mean(axis=0)) / n_units, df)]
+    tables = [after - before] if paired else [before, after]
     for table in tables if with_seeds else []:
         noise_of_one_run_on_one_unit = mean_squares(table)[0][2]
         terms.append((-noise_of_one_run_on_one_unit / table.size, (len(table) - 1) * df))
@@ -75,7 +75,7 @@ def independent_units(rows: Predictions) -> NDArray:
     """Number each row's unit: its group, its block of time, or else the row itself."""
     n = len(rows.truth)
     if rows.groups is not None:
-        return np.unique(rows.groups, return_inverse=True)[1]
+        return pd.factorize(rows.groups, sort=True)[0]
     if rows.in_time_order:  # neighbouring rows are alike, but long stretches much less so
         return np.arange(n) * min(TIME_BLOCKS, n) // n
     return np.arange(n)
@@ -89,17 +89,18 @@ def _influence(metric: Metric, predictions: Predictions, units: NDArray) -> NDAr
     classes = predictions.truth.astype(int) if metric.balanced else np.zeros(len(units), int)
     class_sizes = np.bincount(classes)[classes]
     class_means = _sum_by(classes, values) / np.maximum(np.bincount(classes), 1)
-    values -= class_means[:, classes]
-    _, cells, cell_sizes = np.unique(
-        units * (classes.max() + 1) + classes, return_inverse=True, return_counts=True
+    cells = pd.factorize(units * (classes.max() + 1) + classes)[0]
+    rows_left = np.maximum(class_sizes - np.bincount(cells)[cells], 1)
+    values -= class_means[:, classes] if metric.balanced else class_means
+    return _sum_by(
+        units, values, metric.weights(predictions) * class_sizes / rows_left * units.max()
     )
-    rows_left = np.maximum(class_sizes - cell_sizes[cells], 1)
-    values *= metric.weights(predictions) * class_sizes / rows_left * units.max()
-    return _sum_by(units, values)
 
 
-def _sum_by(labels: NDArray, values: NDArray) -> NDArray:
-    membership = sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+def _sum_by(labels: NDArray, values: NDArray, weights: NDArray | None = None) -> NDArray:
+    """Add up the columns that share a label."""
+    weights = np.ones(len(labels)) if weights is None else weights
+    membership = sparse.csc_array((weights, labels, np.arange(len(labels) + 1)))
     return (membership @ values.T).T
 
 

@@ -8,6 +8,7 @@ from html import escape
 import numpy as np
 import pandas as pd
 
+from seedlab.analyses.verdicts import SCOPES
 from seedlab.runs.remarks import Remark, with_remarks
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -28,6 +29,8 @@ class ResultsTable:
     ranking
         From five data sets: each method's ``mean_rank``, and ``bold`` if it is not shown worse
         than the best across them. Otherwise None.
+    over
+        What the comparisons generalise over, as in :class:`Comparison`. The caption says it too.
     """
 
     metric: str
@@ -38,6 +41,7 @@ class ResultsTable:
     failed: pd.DataFrame
     bold: pd.DataFrame
     ranking: pd.DataFrame | None
+    over: list[str]
     remarks: list[Remark]
 
     @property
@@ -50,12 +54,19 @@ class ResultsTable:
             "method not shown worse than it, at the 5% level for the whole table (Holm's "
             "correction). Bold does not show that methods are equal."
         )
+        for over in self.over:
+            text += SCOPES[over].replace(
+                "Covers", " It covers" if len(self.over) == 1 else " Part covers"
+            )
         if sizes.min() < 2:
             text += " A single score cannot show how seeds vary."
         if self.failed.sum().sum():
             text += " Figures leave out failed runs; a method that fails half the time is not bold."
         if self.ranking is not None:
             text += " The last column compares methods across data sets, by Wilcoxon's test."
+            n_methods, n_datasets = self.mean.dropna(axis=1).shape
+            if n_methods * 0.5**n_datasets > 0.05:  # the corrected p-value of a clean sweep
+                text += f" {n_datasets} data sets are too few for it to show any method worse."
         return text
 
     def to_markdown(self) -> str:

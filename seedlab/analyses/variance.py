@@ -125,12 +125,14 @@ def source_weights(a: int, b: int) -> dict[str, NDArray]:
 def mean_squares(grid: NDArray) -> tuple[NDArray, NDArray]:
     """Two-way analysis of variance: mean squares and degrees of freedom for rows, columns, rest."""
     a, b = grid.shape
-    centred = grid - grid.mean()
-    rows, columns = centred.mean(axis=1, keepdims=True), centred.mean(axis=0)
-    sums = [b * (rows**2).sum(), a * (columns**2).sum(), ((centred - rows - columns) ** 2).sum()]
+    rows, columns = grid.mean(axis=1, keepdims=True), grid.mean(axis=0)
+    rest = grid - rows
+    rest -= columns - columns.mean()
+    sums = [a * b * rows.var(), a * b * columns.var(), np.einsum("ij,ij", rest, rest)]
     df = np.array([a - 1, b - 1, (a - 1) * (b - 1)])
     squares = sums / df
-    return np.where(squares > (1e-12 * np.abs(grid).max()) ** 2, squares, 0), df
+    rounding_noise = 1e-12 * max(grid.max(), -grid.min())
+    return np.where(squares > rounding_noise**2, squares, 0), df
 
 
 def sum_interval(terms: NDArray, df: NDArray) -> Interval:

@@ -20,6 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (ValueError, OSError) as error:
         show(f"seedlab: {error}", aside=True)
         return 2
+    except MemoryError:
+        show("seedlab: out of memory. Free some, or use fewer rows, classes or seeds.", aside=True)
+        return 2
     except KeyboardInterrupt:
         show("seedlab: interrupted. Run the same command to carry on.", aside=True)
         return 130

@@ -117,6 +117,7 @@ def audit(
     classify = task == "classification"
     if task is None:
         classify = holds_classes(target_values(sheet, target, spellings))
+    n_classes = sheet.cells[target].nunique() if classify else 0
     given = {sheet.column(name): "category" for name in _names(categories)}
     given |= {sheet.column(name): "number" for name in _names(numbers)}
     given |= {sheet.column(name): "dropped" for name in _names(drop)}
@@ -151,7 +152,7 @@ def audit(
             "copies_by": _describing_columns(sheet, roles),
             "score_on": "test" if test else "validation",
         },
-        "recipe": ready_recipe(model, classify, _SIZES[0] * len(sheet.cells)),
+        "recipe": ready_recipe(model, n_classes, _SIZES[0] * len(sheet.cells)),
         "seeds": list(seeds),
         "metrics": _names(metrics) or default_metrics(classify, has_probabilities=True),
         "criterion": None,

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from seedlab.runs.predictions import Predictions
 from seedlab.runs.remarks import Remark
@@ -16,37 +17,50 @@ def read_outcomes(
     keys = check_columns(frame, [name for name in (seed, row) if name])
     if frame.empty:
         raise ValueError("There are no scores; pass a line per row.")
-    frame = frame.assign(**{metric: numbers_in(frame, metric)})
-    for name in check_columns(frame, [*keys, metric, *([group] if group else [])]):
-        missing = frame[name].isna() | frame[name].isin([np.inf, -np.inf])
+    scores = pd.Series(numbers_in(frame, metric), frame.index, name=metric)
+    for cells in [*(frame[name] for name in check_columns(frame, [*keys, group or row])), scores]:
+        missing = (
+            ~np.isfinite(cells.to_numpy()) if cells.dtype == float else cells.isna().to_numpy()
+        )
         if missing.any():
+            first = frame.index[missing.argmax()]
             raise ValueError(
-                f"{name} is missing on {count(missing.sum(), 'line')}, first on line "
-                f"{missing.idxmax()}; fill it in, or leave those rows out of every run."
+                f"{cells.name} is missing on {count(missing.sum(), 'line')}, first on line "
+                f"{first}; fill it in, or leave those rows out of every run."
             )
-    samples = frame.groupby(keys)[metric]
-    if samples.ngroups < len(frame):
-        _check_repeats_are_samples(frame, keys)
-    table = samples.mean().unstack(row) if seed else samples.mean().to_frame(None).T
-    if table.isna().any(axis=None):
-        name = table.isna().any(axis=1).idxmax()
-        lacking = listing(list(table.columns[table.loc[name].isna()]), 3)
-        raise ValueError(f"Seed {name} has no score for {row} {lacking}; all need the same rows.")
+    row_of_line, names = pd.factorize(frame[row], sort=True)
+    run_of_line, seeds = pd.factorize(frame[seed], sort=True) if seed else (0, pd.Index([None]))
+    cell_of_line, n_cells = run_of_line * len(names) + row_of_line, len(seeds) * len(names)
+    if len(pd.unique(cell_of_line)) < n_cells:
+        run = frame.groupby(run_of_line)[row].nunique().idxmin()
+        lacking = listing(list(names.delete(row_of_line[run_of_line == run])), 3)
+        raise ValueError(
+            f"Seed {seeds[run]} has no score for {row} {lacking}; all need the same rows."
+        )
+    has_repeats = len(frame) > n_cells
+    if has_repeats:
+        _check_repeats_are_samples(frame.drop(columns=metric), keys)
+    means = np.bincount(cell_of_line, scores.to_numpy()) / np.bincount(cell_of_line)
 
     groups = None
-    text = (
-        f"The scores are of {count(len(table), 'run')} on {table.shape[1]:,} different {row} values"
-    )
+    text = f"The scores are of {count(len(seeds), 'run')} on {len(names):,} different {row} values"
     if group:
-        per_row = frame.groupby(row)[group]
-        if per_row.nunique().max() > 1:
-            raise ValueError(f"{row} {per_row.nunique().idxmax()} is in more than one {group}.")
-        groups = pd.factorize(per_row.first().loc[table.columns])[0]
+        groups = _group_of_each_row(frame, row, group, row_of_line)
         text += f" in {count(groups.max() + 1, 'group')}"
-    text += ", with the repeats of each averaged." if samples.ngroups < len(frame) else "."
-    no_truth = np.full(table.shape[1], np.nan)
-    stored = Predictions(table.columns, no_truth, table.to_numpy(), groups=groups)
-    return list(table.index), stored, Remark("input", text)
+    text += ", with the repeats of each averaged." if has_repeats else "."
+    no_truth, table = np.full(len(names), np.nan), means.reshape(len(seeds), len(names))
+    stored = Predictions(names.rename(row), no_truth, table, groups=groups)
+    return list(seeds), stored, Remark("input", text)
+
+
+def _group_of_each_row(frame: pd.DataFrame, row: str, group: str, row_of_line: NDArray) -> NDArray:
+    group_of_line = pd.factorize(frame[group])[0]
+    groups = np.zeros(row_of_line.max() + 1, int)
+    groups[row_of_line] = group_of_line
+    astray = groups[row_of_line] != group_of_line
+    if astray.any():
+        raise ValueError(f"{row} {frame[row].iloc[astray.argmax()]} is in more than one {group}.")
+    return pd.factorize(groups)[0]
 
 
 def _check_repeats_are_samples(frame: pd.DataFrame, keys: list[str]) -> None:

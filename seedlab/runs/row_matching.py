@@ -18,7 +18,7 @@ def matched(old: Predictions, new: Predictions, sides: Sides) -> tuple[Predictio
         new = new.of_rows(places(old.names, new.names, sides))
     if not (old.holds_outcomes or new.holds_outcomes):
         ours, theirs = old.decode(old.truth), new.decode(new.truth)
-        differ = ours.astype(object) != theirs.astype(object)
+        differ = ours != theirs if ours.dtype == theirs.dtype else ours.astype(object) != theirs
         if differ.any() and not _differ_by_precision_only(ours, theirs):
             k = differ.argmax()
             raise ValueError(

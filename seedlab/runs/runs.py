@@ -64,6 +64,8 @@ class Runs(Result):
         """Every way of getting runs ends here. ``details`` are the other attributes."""
         table, predicted = build_table(columns, metrics, predictions or {})
         runs = cls(table, metrics, predictions or {}, **details)
+        if not predictions:
+            return runs
         return replace(runs, **runs._predictions_of(predicted, keep=runs.ok))
 
     @classmethod

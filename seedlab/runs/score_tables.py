@@ -1,6 +1,7 @@
 """Check a table of scores that somebody else made, and pick out what Runs needs from it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,14 +14,14 @@ FINISHED = "ok|finished|completed?|success(ful)?|succeeded|done|passed|early.sto
 
 
 def run_columns(frame: Any, metrics: Iterable[str]) -> dict[str, Any]:
-    frame = pd.DataFrame(frame)
+    frame = frame if isinstance(frame, pd.DataFrame) else pd.DataFrame(frame)
     if {"seed", "split"} & set(frame.index.names):
         frame = frame.reset_index()
     if frame.empty or not metrics:
         raise ValueError("There are no scores; pass a row per run and name a metric column.")
     columns = {name: frame[name].array for name in ("split", "seed") if name in frame}
     if "seed" in columns:
-        _check_one_row_per_seed(frame[list(columns)].dropna())
+        _check_one_row_per_seed([keys.tolist() for keys in columns.values()])
     if "status" in frame:
         finished = [re.fullmatch(FINISHED, str(said), re.IGNORECASE) for said in frame["status"]]
         columns["status"] = ["ok" if match else "failed" for match in finished]
@@ -33,8 +34,8 @@ def run_columns(frame: Any, metrics: Iterable[str]) -> dict[str, Any]:
 def numbers_in(frame: pd.DataFrame, column: str) -> np.ndarray:
     check_columns(frame, column)
     cells = frame[column]
-    if cells.dtype == float:
-        return cells.to_numpy()
+    if cells.dtype in (float, int, bool):
+        return cells.to_numpy(float)
     values = pd.to_numeric(cells, errors="coerce").astype(float)
     text = cells[values.isna() & cells.notna()]
     if len(text):
@@ -45,10 +46,11 @@ def numbers_in(frame: pd.DataFrame, column: str) -> np.ndarray:
     return values.to_numpy()
 
 
-def _check_one_row_per_seed(keys: pd.DataFrame) -> None:
-    repeated = keys["seed"][keys.duplicated()]
-    if len(repeated):
-        raise ValueError(
-            f"Seed {repeated.iloc[0]} appears twice, so these rows repeat a run or mix recipes; "
-            "keep one row per seed of one recipe."
-        )
+def _check_one_row_per_seed(keys: list[list]) -> None:
+    """``keys`` has the rows' splits, if there are any, and then their seeds."""
+    for key, n in Counter(zip(*keys, strict=True)).items():
+        if n > 1 and not any(map(pd.isna, key)):
+            raise ValueError(
+                f"Seed {key[-1]} appears twice, so these rows repeat a run or mix recipes; "
+                "keep one row per seed of one recipe."
+            )

@@ -3,11 +3,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from helpers import scores
 from seedlab import results_table
+from seedlab.analyses.results_table import _significant_together
 
 
 def frame(means, datasets=("x", "y"), seeds=8, metric="accuracy", seed=0):
@@ -89,3 +92,17 @@ def test_users_names_stay_text():
 def test_bad_input_names_its_cause(change, message):
     with pytest.raises(ValueError, match=message):
         results_table(change(frame({"a": 0.8, "b": 0.9})), "accuracy")
+
+
+@given(st.lists(st.floats(0, 0.06), max_size=8))
+def test_holms_correction_agrees_with_statsmodels(p_values):
+    expected = list(multipletests(p_values, 0.05, "holm")[0]) if p_values else []
+    assert list(_significant_together(np.array(p_values))) == expected
+
+
+def test_scores_that_tie_on_paper_share_their_rank():
+    runs = {"a": [0.1, 0.2, 0.3], "b": [0.3, 0.2, 0.1], "c": [0.0, 0.1, 0.2]}
+    lines = [(name, data, score) for name in runs for data in range(5) for score in runs[name]]
+    table = results_table(pd.DataFrame(lines, columns=["method", "dataset", "f1"]), "f1")
+    assert table.ranking["mean_rank"].tolist() == [1.5, 1.5, 3]
+    assert "new seeds only" in table.caption and "5 data sets are too few" in table.caption

@@ -1,10 +1,10 @@
 """Time seedlab beside what you would write instead: python -m tools.measuring.bench [PART ...]
 
-The parts are sweeps, analyses, commands and lessons. Each measurement gets a new process, so that
-starting workers is paid for and peak memory is its own. It needs Linux, to pin the cores.
+The parts are sweeps, saving, rivals, growth, commands and lessons. Each sweep, command and lesson
+gets a new process, so that starting workers is paid for and peak memory is its own. It needs Linux,
+to pin the cores.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -24,10 +24,9 @@ SWEEPS = [
     ("digits network", 24, 2, 24),
     ("wider network", 24, 2, 24),
     ("longer table", 24, 2, 24),
-    ("course MLPClassifier", 12, 2, 12),
     ("forest", 8, 2, 8),
-    ("course MLPClassifier", 800, 2, 800),
-    ("large forest", 24, 2, 24),
+    ("course MLPClassifier", 400, 2, 400),
+    ("large forest", 12, 2, 12),
 ]
 
 
@@ -58,57 +57,80 @@ def sweeps() -> None:
     for work, seeds, cores, sample in SWEEPS:
         times, memory = {}, 0.0
         for way, n in [("loop", sample), ("joblib", sample), ("sweep", seeds)]:
-            output, _, memory = run("-m", "tools.measuring.bench_work", way, work, n, cores=cores)
+            output, _, memory = run("-m", "tools.measuring.bench_sweeps", way, work, n, cores=cores)
             times[way] = float(output) * seeds / n
         cells = f"{work} | {seeds:,} | {cores} | {times['sweep']:.2f} s"
         ratios = " | ".join(f"{times[way] / times['sweep']:.2f}×" for way in ("loop", "joblib"))
-        print(f"| {cells} | {ratios} | {memory:.0f} MB |")
+        print(f"| {cells} | {ratios} | {memory:.0f} MB |", flush=True)
 
 
-def analyses() -> None:
-    sizes = [(12, 360), (250, 10_000), (1000, 2500), (1000, 10_000)]
-    found = [
-        json.loads(run("-m", "tools.measuring.bench_work", "analyses", *size)[0]) for size in sizes
-    ]
-    header("Seconds, for seeds × rows", *(f"{seeds:,} × {rows:,}" for seeds, rows in sizes))
-    for name in found[0]:
-        print(f"| {name} | " + " | ".join(f"{times[name]:.3f}" for times in found) + " |")
+def saving() -> None:
+    header("Work", "Seeds", "Without `store`", "With it")
+    for seeds in (200, 2000):
+        plain, stored = (
+            float(run("-m", "tools.measuring.bench_sweeps", way, "course network", seeds)[0])
+            for way in ("sweep", "store")
+        )
+        print(f"| course network | {seeds:,} | {plain:.2f} s | {stored / plain:.2f}× as long |")
+
+
+def rivals() -> None:
+    header("Job", "`seedlab`", "The fastest rival", "Against it")
+    print(run("-m", "tools.measuring.bench_rivals", cores=1)[0], end="")
+
+
+def growth() -> None:
+    header("Call", "Input", "Time", "For ten times the input")
+    print(run("-m", "tools.measuring.bench_growth", cores=1)[0], end="")
 
 
 def commands() -> None:
     header("Command", "Time", "Memory")
-    with tempfile.TemporaryDirectory() as name:
-        run("-m", "tools.measuring.bench_work", "files", name)
-        table = ROOT / "data" / "data_import_batches.csv"
-        audit = ["audit", "--target", "needs_manual_review", "--output"]
-        lines: dict[str, list] = {
-            "`--help`": ["--help"],
-            "`validate`, two moons": ["validate", "seedlab:capsules/two-moons.json"],
-            "`repeat`, two moons": ["repeat", "seedlab:capsules/two-moons.json", "--output", "m"],
-            "`verify`, two moons": ["verify", "m"],
-            "`audit`, the course table": [*audit, "course", table],
-        }
-        for n in (1000, 10_000, 100_000):
-            scores = [f"scores-{n}.csv", "--metric", "accuracy", "--by", "recipe"]
-            lines[f"`audit`, {n:,} rows"] = [*audit, f"audit-{n}", f"table-{n}.csv"]
-            lines[f"`summarize`, {n:,} runs"] = ["summarize", *scores]
-            lines[f"`compare`, {n:,} runs"] = ["compare", *scores]
-        lines["`verify`, 100,000 rows"] = ["verify", "audit-100000"]
-        for label, arguments in lines.items():
-            _, seconds, memory = run("-m", "seedlab", *arguments, folder=Path(name))
-            print(f"| {label} | {seconds:.2f} s | {memory:.0f} MB |")
+    audit = "--target needs_manual_review --output"
+    by_question = "--metric score --row question_id --group cluster_id"
+    lines = {
+        "`--help`": "--help",
+        "`repeat`, two moons": "repeat seedlab:capsules/two-moons.json --output moons",
+        "`audit`, 1,000 rows": f"audit table-1000.csv {audit} small",
+        "`audit`, 100,000 rows": f"audit table-100000.csv {audit} large",
+        "`verify`, that bundle": "verify large",
+        "`audit`, 1,000 classes × 10,000 rows, two seeds": "audit classes.csv --target kind "
+        "--seeds 2 --output classes",
+    }
+    for n in (1000, 100_000):
+        scores = f"scores-{n}.csv --metric accuracy --by recipe"
+        lines[f"`summarize`, {n:,} runs"] = f"summarize {scores}"
+        lines[f"`compare`, {n:,} runs"] = f"compare {scores}"
+        lines[f"`gate`, {n:,} runs"] = f"gate {scores} --margin 0.5"
+    for n, kind in [(1000, "csv"), (100_000, "csv"), (10**6, "csv"), (10**6, "jsonl")]:
+        files = f"questions-{n}-0.{kind} questions-{n}-1.{kind}"
+        lines[f"`compare`, {n:,} questions a side, .{kind}"] = f"compare {files} {by_question}"
+    for n in (5, 50):
+        lines[f"`table`, {n} methods × {n} data sets"] = (
+            f"table results-{n}.csv --metric accuracy --method method --dataset dataset"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        run("-m", "tools.measuring.bench_inputs", folder)
+        for label, line in lines.items():
+            _, seconds, memory = run("-m", "seedlab", *line.split(), folder=Path(folder))
+            print(f"| {label} | {seconds:.2f} s | {memory:.0f} MB |", flush=True)
 
 
 def lessons() -> None:
-    header("Lesson", "Time", "Memory")
-    for source in sources():
-        notebook = source.with_suffix(".ipynb").name
-        quiet = ["--quiet", "--matplotlib=inline", "-c", f"%run {notebook}"]
-        _, seconds, memory = run("-m", "IPython", *quiet, cores=1, folder=LESSONS)
-        print(f"| {source.stem} | {seconds:.1f} s | {memory:.0f} MB |")
+    seconds, memory = {}, {}
+    with tempfile.TemporaryDirectory() as folder:
+        for source in sources():
+            name, notebook = source.name[:2], source.with_suffix(".ipynb")
+            quiet = ["--quiet", "--matplotlib=inline", "-c", f"%run {notebook}"]
+            _, seconds[name], memory[name] = run(
+                "-m", "IPython", *quiet, cores=1, folder=Path(folder)
+            )
+    slowest, largest = max(seconds, key=seconds.__getitem__), max(memory, key=memory.__getitem__)
+    print(f"\nThe slowest lesson is {slowest}, at {seconds[slowest]:.0f} s.")
+    print(f"The largest is {largest}, at {memory[largest]:.0f} MB.")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (sweeps, analyses, commands, lessons)}
+    parts = {part.__name__: part for part in (sweeps, saving, rivals, growth, commands, lessons)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()
