@@ -30,6 +30,12 @@ parts:
       - file: lessons/16-experiment-record
       - file: lessons/17-evidence-capsule
       - file: lessons/18-audit-your-own-model
+  - caption: Part IV. Real models
+    chapters:
+      - file: lessons/19-fine-tuning-a-transformer
+      - file: lessons/20-evaluating-a-language-model
+      - file: lessons/21-the-results-table
+      - file: lessons/22-a-gate-for-every-change
   - caption: At your desk
     chapters:
       - file: book/checklist

@@ -37,7 +37,7 @@ def forward(
         units = np.matmul(matrix.mT, values[-1], out=hidden[:, :-1])
         hidden[:, -1] = 1
         if activation == "relu":
-            np.maximum(hidden, np.zeros(hidden.shape[1:]), out=hidden)  # twice as fast as with 0
+            hidden.clip(0, np.inf, out=hidden)
         else:
             np.tanh(units, out=units)
         if masks:
@@ -62,15 +62,11 @@ def backward(
         if layer == 0:
             break
         units, matrix = values[layer][:, :-1], matrices[layer][:, :-1]
-        # With one output, einsum gives the same product faster.
-        error = np.einsum("nuo,noe->nue", matrix, error) if error.shape[1] == 1 else matrix @ error
+        error = matrix * error if error.shape[1] == 1 else matrix @ error  # one output needs no sum
         if masks:
             error *= masks[layer - 1]
             units = units / np.maximum(masks[layer - 1], 1)
-        if activation == "relu":  # a slope of 1 or 0. Bytes multiply faster than booleans.
-            error *= (values[layer] > 0).view(np.int8)[:, :-1]
-        else:
-            error *= 1 - units**2
+        error *= units > 0 if activation == "relu" else 1 - units**2  # the activation's slope
 
 
 def most_probable(probabilities: NDArray) -> NDArray:

@@ -14,7 +14,7 @@ from seedlab.network.estimator import SEED_PARAMETERS, Network, fit_together
 from seedlab.network.settings import checked_settings
 
 # A stack that outgrows the processor's cache slows down, so big networks get small stacks.
-_NUMBERS_PER_STACK = 500_000
+_NUMBERS_PER_STACK = 300_000
 
 
 @dataclass
@@ -54,7 +54,7 @@ def stack_size(network: Network, n_rows: int, n_features: int) -> int:
     n_weights = sizes[:-1] @ sizes[1:]
     n_held_out = n_rows * settings.validation_fraction * settings.early_stopping
     n_activations = (settings.rows_per_batch(n_rows) + n_held_out / 8) * sizes.sum()
-    return max(1, int(_NUMBERS_PER_STACK / (n_weights + n_activations + n_rows)))
+    return max(1, int(_NUMBERS_PER_STACK / (2 * n_weights + n_activations + n_rows)))
 
 
 def train_stack(

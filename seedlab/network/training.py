@@ -89,9 +89,7 @@ def _epoch(
 
     gradient, decay = np.empty_like(weights), np.empty_like(weights)
     matrices, gradients = layers.as_matrices(weights, sizes), layers.as_matrices(gradient, sizes)
-    penalty = np.full((1, weights.shape[1]), float(settings.alpha))
-    for matrix in layers.as_matrices(penalty, sizes):
-        matrix[:, -1] = 0  # biases go unpunished
+    decays = layers.as_matrices(decay, sizes)
     targets = targets.take(order, axis=0).mT
     outputs, penalties = np.empty(targets.shape), np.zeros(len(states))
 
@@ -106,7 +104,10 @@ def _epoch(
         n = inputs.shape[2]
         error = (probabilities - targets[:, :, batch]) / n
         layers.backward(error, values, matrices, gradients, settings.activation, masks)
-        gradient += np.multiply(weights, penalty / n, out=decay)
+        np.multiply(weights, settings.alpha / n, out=decay)
+        for matrix in decays:
+            matrix[:, -1] = 0  # biases go unpunished
+        gradient += decay
         penalties += np.vecdot(decay, weights) * (n / 2)
         weights -= optimiser(settings, gradient, moments, step)
     return (layers.log_losses(outputs, targets) + penalties) / n_rows
@@ -127,30 +128,24 @@ def _noise_and_dropout(
 
 
 def _adam(settings: Settings, gradient: NDArray, moments: NDArray, step: int) -> NDArray:
-    """Step along the recent mean gradient, divided by its recent size. Overwrites ``gradient``."""
-    total, squares = moments
+    """Step along the recent mean gradient, divided by its recent size."""
+    total, squares = moments  # sums in which older steps count for less and less
     total *= 0.9
     total += gradient
     squares *= 0.999
-    squares += np.square(gradient, out=gradient)
-    # Adam is usually written with means. Sums save two passes, and these factors convert them.
-    to_mean, to_size = 1 - 0.9, (1 - 0.999) ** 0.5
+    squares += gradient**2
+    size = np.sqrt((1 - 0.999) * squares) + 1e-8
+    # The sums start from zero, so the first steps need scaling.
     rate = settings.learning_rate_init * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
-    size = np.sqrt(squares, out=gradient)
-    size += 1e-8 / to_size
-    change = np.divide(total, size, out=gradient)
-    change *= rate * to_mean / to_size
-    return change
+    return rate * (1 - 0.9) * total / size
 
 
 def _sgd(settings: Settings, gradient: NDArray, moments: NDArray, step: int) -> NDArray:
-    """Gradient descent with Nesterov's momentum. Overwrites ``gradient``."""
-    velocity = moments[0]
-    gradient *= settings.learning_rate_init
+    """Gradient descent with Nesterov's momentum."""
+    change, velocity = settings.learning_rate_init * gradient, moments[0]
     velocity *= settings.momentum
-    velocity += gradient
-    gradient += settings.momentum * velocity
-    return gradient
+    velocity += change
+    return change + settings.momentum * velocity
 
 
 def _record_epoch(settings: Settings, state: State, loss: float, score: float) -> None:

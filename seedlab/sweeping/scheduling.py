@@ -15,7 +15,7 @@ from seedlab.sweeping.workers import Caller
 
 T = TypeVar("T")
 _WORTH_PROCESSES = 6.0  # seconds of work left. Starting workers costs about two.
-_RUNS_FOR_PROCESSES = 1500  # about that much work, for a small network
+_RUNS_FOR_PROCESSES = 800  # a small network gains little from threads, so switch early
 _SLOW_FIRST_TASK = 1.0  # seconds
 _PATIENCE = 2.0  # seconds before a progress bar appears
 

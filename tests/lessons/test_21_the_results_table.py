@@ -98,11 +98,11 @@ class TestTheResultsTable(LessonChecks):
         assert table.mean.loc["network", "voices"] - table.mean.loc["tree", "voices"] > 0.1
         assert table.bold["voices"].all()
 
-    def test_mean_ranks_agree_with_seedlab_but_for_the_one_tie(self, as_printed):
+    def test_mean_ranks_agree_with_seedlab_even_where_they_tie(self, as_printed):
         ranks = as_printed.ranks
         assert list(ranks.columns[ranks.nunique() < 6]) == ["iris"]
         apart = (as_printed.from_rows.ranking["mean_rank"] - as_printed.mean_rank).abs()
-        assert apart.drop(["forest", "boosting"]).max() < 1e-9 and apart.max() < 0.5 / 6 + 1e-9
+        assert apart.max() < 1e-9
         assert as_printed.mean_rank.idxmin() == "network" and (ranks.loc["tree"] == 6).all()
 
     def test_six_data_sets_can_settle_one_pair_but_not_fifteen(self, lesson):
@@ -122,9 +122,9 @@ class TestTheResultsTable(LessonChecks):
             written = subprocess.check_output(arguments, cwd=tmp_path, encoding="utf-8")
             assert table.to_latex() in written
 
-    def test_a_tie_for_the_best_median_goes_to_the_method_listed_first(self, as_printed):
+    def test_the_order_of_the_lines_changes_nothing_despite_ties(self, as_printed):
         backwards = as_printed.seedlab.results_table(as_printed.scores[::-1], "accuracy")
-        assert 0 < len(plain(backwards) ^ plain(as_printed.from_scores)) <= 2
+        assert plain(backwards) == plain(as_printed.from_scores)
 
     def test_more_seeds_buy_claims_only_about_these_rows(self, as_printed):
         solved = as_printed.solutions[2]

@@ -22,7 +22,7 @@ PREFIXES = tuple(os.environ.get("LESSONS", "04 20").split())
 TRIED = [source for source in lessons.sources() if source.name.startswith(PREFIXES)]
 # From github.com/googlecolab/backend-info at commit 003ff57.
 COLAB = "numpy==2.1.3 pandas==2.2.3 scipy==1.16.3 scikit-learn==1.6.1 matplotlib==3.10.0".split()  # noqa: SIM905
-COLAB += ["statsmodels==0.15.0", "ipython==7.34.0", "ipykernel==6.17.1", "jupyter_client==7.4.9"]
+COLAB += ["ipython==7.34.0", "ipykernel==6.17.1", "jupyter_client==7.4.9"]
 
 
 @pytest.fixture

@@ -64,8 +64,8 @@ def test_canvass_package_holds_each_question_answer_and_reason():
 def test_a_deck_has_every_figure_and_prediction_with_notes(source):
     slides = outline(source)
     body = source.read_text(encoding="utf-8").partition("\n## Common mistakes")[0]
-    assert [slides[k].title for k in (1, -1)] == ["You will learn to", "Recap"]
-    assert len(slides[1].bullets) >= 3 and len(slides[-1].bullets) >= 3
+    by_title = {slide.title: slide for slide in slides}
+    assert all(len(by_title[title].bullets) >= 3 for title in ["You will learn to", "Recap"])
     assert sum(bool(slide.question) for slide in slides) == body.count("> **Predict")
     assert sum(bool(slide.picture) for slide in slides) == body.count(".svg)") + body.count(" alt:")
     for slide in slides:

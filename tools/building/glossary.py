@@ -10,6 +10,7 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 GLOSSARY = Path(__file__).parents[2] / "book" / "glossary.md"
 NEW_TERMS = re.compile(r"<details><summary>New terms</summary>(.*?)</details>", re.DOTALL)
 _ENTRY = re.compile(r"^- \*\*(.+?)\*\*: (.*(?:\n  .*)*)", re.MULTILINE)
+_CODE = re.compile(r"```.*?```", re.DOTALL)
 _ALSO_CALLED = {"Confidence interval": ["interval"], "Collapsed run": ["collapse", "collapsed"]}
 
 
@@ -32,13 +33,14 @@ def pattern(term: str) -> str:
 
 def bold_words(text: str) -> list[str]:
     """What is bold inside a sentence, which is how a term is taught."""
+    text = _CODE.sub("", text)
     bold = [" ".join(words.split()) for words in re.findall(r"\*\*(.+?)\*\*", text, re.DOTALL)]
     return [words for words in bold if words[-1] not in ".:?" and words != "You will learn to"]
 
 
 def where_taught(term: str, source: Path) -> str:
     """A link to the section that has the term in bold, by preference on its own."""
-    text = re.sub(r"```.*?```", "", source.read_text(encoding="utf-8"), flags=re.DOTALL)
+    text = _CODE.sub("", source.read_text(encoding="utf-8"))
     sections = re.findall(r"^#+ (.*)\n((?:(?!#).*\n)*)", NEW_TERMS.sub("", text), re.MULTILINE)
     for matches in (re.fullmatch, re.search):
         for heading, body in sections:

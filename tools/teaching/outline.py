@@ -54,6 +54,7 @@ def outline(source: Path) -> list[Slide]:
     closing = next(k for k, block in enumerate(blocks) if block.heading == _CLOSING_SLIDES[0])
     slides = [
         Slide(blocks[0].heading, notes=_say(blocks[:aims])),
+        *_teaching(blocks[:aims]),
         Slide("You will learn to", _say([blocks[aims + 2]]), _bullets(blocks[aims + 1].text)),
         *_teaching(blocks[aims + 3 : closing]),
     ]
@@ -108,7 +109,7 @@ def _prose(blocks: list[Block], heading: str) -> list[Block]:
 
 
 def _say(blocks: list[Block]) -> str:
-    return "\n\n".join(plain(block.text) for block in blocks)
+    return "\n\n".join(plain(block.text) for block in blocks if block.text)
 
 
 def _bullets(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page
 from pypdf import PdfReader, PdfWriter
+from pypdf.constants import PageLabelStyle
 
 from tools.building.lessons import LESSONS
 
@@ -39,8 +40,10 @@ def whole_book(html: Path, names: list[str], browser: Browser) -> PdfWriter:
         )
         contents = _print(page)
     book.merge(0, contents)
-    book.set_page_label(0, len(contents.pages) - 1, style="/r")
-    book.set_page_label(len(contents.pages), len(book.pages) - 1, style="/D", start=1)
+    book.set_page_label(0, len(contents.pages) - 1, style=PageLabelStyle.LOWERCASE_ROMAN)
+    book.set_page_label(
+        len(contents.pages), len(book.pages) - 1, style=PageLabelStyle.DECIMAL, start=1
+    )
     book.add_metadata({"/Title": next(iter(chapters))})
     book.compress_identical_objects()
     return book
