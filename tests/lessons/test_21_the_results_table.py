@@ -110,6 +110,7 @@ class TestTheResultsTable(LessonChecks):
         assert lesson.stats.wilcoxon(np.arange(1, 7)).pvalue == pytest.approx(lesson.clean_sweep)
         assert 0.05 / 15 < lesson.clean_sweep < 0.05
         assert lesson.from_rows.ranking["bold"].all()
+        assert lesson.from_rows.caption.endswith("too few for it to show any method worse.")
 
     def test_the_commands_write_the_same_two_tables(self, source, as_printed, tmp_path):
         as_printed.scores.to_csv(tmp_path / "scores.csv", index=False)

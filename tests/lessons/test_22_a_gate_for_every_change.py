@@ -95,6 +95,7 @@ class TestAGateForEveryChange(LessonChecks):
         assert declared.verdict == as_printed.verdict(*found.interval) == "undecided"
         assert -as_printed.MARGIN < found.difference < 0
         assert declared.more_runs is None and "hardly help" in declared.reason
+        assert found.difference - 1.96 * np.sqrt(found.gain.row_variance) < -as_printed.MARGIN
 
     def test_saved_runs_cover_rows_and_plain_scores_only_seeds(self, as_printed):
         scores = as_printed.old, as_printed.new
@@ -117,7 +118,8 @@ class TestAGateForEveryChange(LessonChecks):
     def test_only_the_gate_rarely_passes_a_loss_of_the_margin(self, lesson, n):
         went_in = lesson.passes(*lesson.draw(np.full(10_000, -lesson.MARGIN), n))
         assert went_in["gate"].mean() == pytest.approx(1 / 40, abs=0.008)
-        assert min(went_in["one run"].mean(), went_in["not shown worse"].mean()) > 0.15
+        assert min(went_in["one run"].mean(), went_in["not shown worse"].mean()) > 0.2
+        assert (went_in["not shown worse"].mean() > 0.5) == (n == 5)
 
     def test_harmless_changes_are_left_undecided_rather_than_failed(self, lesson):
         verdicts = lesson.verdict(*lesson.interval(*lesson.years[5]))[lesson.gains == 0]
