@@ -94,6 +94,7 @@ class TestFineTuningATransformer(LessonChecks):
         assert (sources.high > 2 * sources.low).all()
         assert stats.levene(*(runs.scores() for runs in as_printed.alone.values())).pvalue > 0.05
         assert sources.SD.idxmax() == "head"
+        assert sources.SD["head"] == pytest.approx(as_printed.accuracy.std(), rel=0.1)
         assert sources.SD.idxmin() == sources.disagreement.idxmax() == "examples"
 
     def test_seed_noise_and_its_consequences_carry_over(self, lesson):
