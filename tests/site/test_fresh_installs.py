@@ -35,6 +35,7 @@ def shell(command, folder, environment=None):
     """As in a new terminal, which knows nothing of the course's own environment."""
     own = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     first = environment / "bin" if environment else os.path.join(sys.base_prefix, "bin")
+    own["PIP_COMPILE"] = "no"  # which halves the time to install
     own["PATH"] = f"{first}{os.pathsep}{own['PATH']}"
     subprocess.run(["bash", "-ec", command], cwd=folder, env=own, check=True)
 

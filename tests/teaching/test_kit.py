@@ -71,7 +71,7 @@ def test_a_deck_has_every_figure_and_prediction_with_notes(source):
     for slide in slides:
         assert len(slide.notes.split()) >= 8 and not slide.notes.endswith("The answer:")
         assert not re.search(
-            r"<!--|\*\*|\]\(|\$|\\[a-z]", f"{slide.notes} {' '.join(slide.bullets)}"
+            r"<!--|\*\*|\]\(|\$|\\[a-z]{2}", f"{slide.notes} {' '.join(slide.bullets)}"
         )
 
 

@@ -63,8 +63,8 @@ def outline(source: Path) -> list[Slide]:
         points = [p for block in blocks if block.heading == heading for p in _bullets(block.text)]
         if heading == "Recap":
             slides.append(Slide(heading, f"What this does not show:\n\n{_say(limits)}", points))
-        else:  # each mistake's name is in bold, and the rest explains it
-            names = [point.partition("**")[2].partition("**")[0] or point for point in points]
+        else:  # a mistake's first sentence names it, and the rest explains it
+            names = [re.split(r'(?<=[.?]) |(?<=[.?]") ', plain(point))[0] for point in points]
             slides.append(Slide(heading, "\n\n".join(map(plain, points)), names))
     for slide in slides:
         slide.title, slide.bullets = plain(slide.title), [plain(each) for each in slide.bullets]

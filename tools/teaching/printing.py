@@ -11,6 +11,7 @@ from pypdf.constants import PageLabelStyle
 from tools.building.lessons import LESSONS
 
 _MARGINS = dict.fromkeys(("top", "bottom", "left", "right"), "18mm")
+_SCALE = 0.8  # so that a line of code fits
 # Paper cannot unfold anything, or follow a link to a file on this computer.
 _FOR_PAPER = """() => {
     for (const fold of document.querySelectorAll("article details")) fold.open = true;
@@ -19,7 +20,7 @@ _FOR_PAPER = """() => {
     }
 }"""
 _PLAIN_PAGE = (
-    "<style>body {{ font: 13pt/1.7 sans-serif }} td + td {{ padding-left: 2em }}</style>{}"
+    "<style>body {{ font: 11pt/1.6 sans-serif }} td + td {{ padding-left: 2em }}</style>{}"
 )
 
 
@@ -53,7 +54,7 @@ def _chapter(page: Page, file: Path) -> tuple[str, PdfReader]:
     page.goto(file.resolve().as_uri())
     page.evaluate("window.MathJax?.startup?.promise")
     page.evaluate(_FOR_PAPER)
-    return page.locator("article h1").first.inner_text().rstrip("#\n"), _print(page)
+    return page.locator("article h1").first.inner_text().rstrip("#\n"), _print(page, scale=_SCALE)
 
 
 def _number_the_pages(book: PdfWriter, page: Page) -> None:

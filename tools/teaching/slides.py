@@ -70,7 +70,9 @@ def _add_text(frame: Any, slide: Slide) -> None:
             paragraph.alignment = PP_ALIGN.CENTER
         if slide.printed:
             lines = slide.printed.splitlines()
-            size = max(14, min(26, 1350 // max(map(len, lines)), 230 // len(lines)))
+            width = max(map(len, lines))
+            width = width if "  " in slide.printed else min(width, 60)  # only a table cannot wrap
+            size = max(14, min(26, 1350 // width, 230 // len(lines)))
         for run in paragraph.runs:
             run.font.size, run.font.name = Pt(size), "Courier New" if slide.printed else None
 
