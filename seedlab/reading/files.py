@@ -77,6 +77,8 @@ def _csv(path: Path, text: str, judge: Judge) -> tuple[pd.DataFrame, str]:
         )
     except (pd.errors.ParserError, csv.Error) as error:
         raise ValueError(f"{path.name} is no regular table; check its quotes. {error}") from None
+    while grid.shape[1] > 1 and not grid.iloc[:, -1].to_numpy(object, na_value="").any():
+        grid = grid.iloc[:, :-1]  # the spare room, which would be slow to carry along
     return grid.set_axis(grid.index + 1), separator
 
 

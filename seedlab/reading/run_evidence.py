@@ -50,6 +50,8 @@ def check_rows_are_runs(
     sheet: Sheet, scores: pd.Series, keys: pd.DataFrame, known: list[str]
 ) -> list[Remark]:
     """``keys`` has each finished run's seed and split, and ``known`` the columns behind them."""
+    if sheet.cells.columns.isin(known).all() and "seed" in keys and keys["seed"].is_unique:
+        return []  # a seed each, and no other column to raise a doubt
     others = sheet.cells.loc[scores.index].drop(columns=known)
     others = others.loc[:, others.nunique(dropna=False) > 1]
     names = [name for name in sheet.matching(RUN_NAME) if name in others]

@@ -66,6 +66,7 @@ def _says(cells: pd.DataFrame, pattern: str) -> pd.Series:
     found = pd.Series(False, cells.index)
     for _, column in cells.items():
         values = pd.Series(column.dropna().unique(), dtype=str)
+        values = values[~values.str.isdecimal()]  # often nearly all, and much quicker to rule out
         words = values.str.lower().str.replace(".", "").str.replace("_", " ")
         found |= column.isin(values[words.str.fullmatch(pattern)])
     return found

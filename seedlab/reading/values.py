@@ -25,7 +25,10 @@ _SPELLINGS = {
 def share_of_numbers(cells: pd.Series) -> float:
     """How much of a column looks like numbers, judged from rows spread over all of it."""
     cells = cells.dropna()
-    bare = _bare(cells.iloc[:: len(cells) // 2000 + 1])
+    sample = cells.iloc[:: len(cells) // 2000 + 1]
+    if len(sample) and all(map(str.isdecimal, sample)):  # seeds, for one
+        return 1.0
+    bare = _bare(sample)
     return float(bare.str.fullmatch("|".join(_SPELLINGS.values())).mean()) if len(bare) else 0.0
 
 

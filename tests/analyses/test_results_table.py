@@ -1,4 +1,5 @@
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -96,7 +97,8 @@ def test_bad_input_names_its_cause(change, message):
 
 @given(st.lists(st.floats(0, 0.06), max_size=8))
 def test_holms_correction_agrees_with_statsmodels(p_values):
-    expected = list(multipletests(p_values, 0.05, "holm")[0]) if p_values else []
+    with patch("gc.collect"):  # which statsmodels calls each time, slowly
+        expected = list(multipletests(p_values, 0.05, "holm")[0]) if p_values else []
     assert list(_significant_together(np.array(p_values))) == expected
 
 

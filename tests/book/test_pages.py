@@ -35,7 +35,7 @@ def test_quoted_results_are_current(name, split):
     runs = seedlab.sweep(seedlab.import_recipe(seedlab.Network), split, seeds)
     variables = vars(lottery) | {"lottery": lottery.table(), "runs": runs, "split": split}
     variables["real"] = seedlab.load_runs(seedlab.recorded("fine-tuning/base"))
-    text = re.sub(r"\b\d\d to \d\d\b|\[\d\d\]", "", page(name).split("Code is MIT")[0])
+    text = re.sub(r"\b\d\d to \d\d\b|(?<=\[)\d\d(?=\])", "", page(name).split("Code is MIT")[0])
     assert not prose.stale_numbers(text, variables, {0, 1})
 
 

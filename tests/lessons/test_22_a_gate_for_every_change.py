@@ -17,8 +17,7 @@ from seedlab.cli import main
 from tools.building.downloads import build_wheel
 from tools.building.lessons import LESSONS
 
-NAME = "22-a-gate-for-every-change"
-TEXT = (LESSONS / f"{NAME}.md").read_text(encoding="utf-8")
+TEXT = (LESSONS / "22-a-gate-for-every-change.md").read_text(encoding="utf-8")
 ENDS = "ends = interval(old, faster.scores('accuracy'))\n"
 LOST = "lost = -gains * passed[5]['not shown worse']\n"
 GATES = """
@@ -50,7 +49,7 @@ def block(language):
 
 
 class TestAGateForEveryChange(LessonChecks):
-    name = NAME
+    name = "22-a-gate-for-every-change"
     wrong_answers = {
         1: [
             (ENDS + "fitted_margin = ends.low", "positive number"),

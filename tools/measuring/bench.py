@@ -38,6 +38,7 @@ def run(*arguments: object, cores: int = 2, folder: Path = ROOT) -> tuple[str, f
         cwd=folder,
         env=os.environ | {"TQDM_DISABLE": "1", "PYTHONWARNINGS": "ignore"},
         stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
         text=True,
         preexec_fn=lambda: os.sched_setaffinity(0, allowed),
     )
