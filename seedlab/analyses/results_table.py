@@ -183,16 +183,14 @@ def _remarks(cells: Cells, metric: str) -> list[Remark]:
             holders[remark].append(cell)
     n_methods, remarks = Counter(data for _, data in cells), []
     for remark, own in holders.items():
-        if len(own) == len(cells):
-            remarks.append(remark)
-            continue
-        whole = [
-            data for data, n in Counter(data for _, data in own).items() if n == n_methods[data] > 1
-        ]
-        places = [
-            name if data == metric else f"{name} on {data}"
-            for name, data in own
-            if data not in whole
-        ]
-        remarks.append(Remark(remark.kind, f"{', '.join(map(str, whole + places))}: {remark}"))
+        n_holders, places = Counter(data for _, data in own), []
+        for name, data in own:
+            if data == metric:  # there are no data sets
+                places.append(str(name))
+            elif n_holders[data] == n_methods[data]:
+                places.append(str(data))
+            else:
+                places.append(f"{name} on {data}")
+        text = f"{', '.join(dict.fromkeys(places))}: {remark}"
+        remarks.append(remark if len(own) == len(cells) else Remark(remark.kind, text))
     return remarks

@@ -92,9 +92,8 @@ def _influence(metric: Metric, predictions: Predictions, units: NDArray) -> NDAr
     cells = pd.factorize(units * (classes.max() + 1) + classes)[0]
     rows_left = np.maximum(class_sizes - np.bincount(cells)[cells], 1)
     values -= class_means[:, classes] if metric.balanced else class_means
-    return _sum_by(
-        units, values, metric.weights(predictions) * class_sizes / rows_left * units.max()
-    )
+    weights = metric.weights(predictions) * class_sizes / rows_left * units.max()
+    return _sum_by(units, values, weights)
 
 
 def _sum_by(labels: NDArray, values: NDArray, weights: NDArray | None = None) -> NDArray:

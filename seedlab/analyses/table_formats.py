@@ -54,10 +54,9 @@ class ResultsTable:
             "method not shown worse than it, at the 5% level for the whole table (Holm's "
             "correction). Bold does not show that methods are equal."
         )
+        subject = "It" if len(self.over) == 1 else "Part of it"
         for over in self.over:
-            text += SCOPES[over].replace(
-                "Covers", " It covers" if len(self.over) == 1 else " Part covers"
-            )
+            text += SCOPES[over].replace("Covers", f" {subject} covers")
         if sizes.min() < 2:
             text += " A single score cannot show how seeds vary."
         if self.failed.sum().sum():

@@ -18,16 +18,9 @@ def read_outcomes(
     if frame.empty:
         raise ValueError("There are no scores; pass a line per row.")
     scores = pd.Series(numbers_in(frame, metric), frame.index, name=metric)
-    for cells in [*(frame[name] for name in check_columns(frame, [*keys, group or row])), scores]:
-        missing = (
-            ~np.isfinite(cells.to_numpy()) if cells.dtype == float else cells.isna().to_numpy()
-        )
-        if missing.any():
-            first = frame.index[missing.argmax()]
-            raise ValueError(
-                f"{cells.name} is missing on {count(missing.sum(), 'line')}, first on line "
-                f"{first}; fill it in, or leave those rows out of every run."
-            )
+    for name in check_columns(frame, [*keys, group] if group else keys):
+        _check_filled_in(frame[name])
+    _check_filled_in(scores)
     row_of_line, names = pd.factorize(frame[row], sort=True)
     run_of_line, seeds = pd.factorize(frame[seed], sort=True) if seed else (0, pd.Index([None]))
     cell_of_line, n_cells = run_of_line * len(names) + row_of_line, len(seeds) * len(names)
@@ -51,6 +44,16 @@ def read_outcomes(
     no_truth, table = np.full(len(names), np.nan), means.reshape(len(seeds), len(names))
     stored = Predictions(names.rename(row), no_truth, table, groups=groups)
     return list(seeds), stored, Remark("input", text)
+
+
+def _check_filled_in(cells: pd.Series) -> None:
+    values = cells.to_numpy()
+    missing = ~np.isfinite(values) if values.dtype == float else pd.isna(values)
+    if missing.any():
+        raise ValueError(
+            f"{cells.name} is missing on {count(missing.sum(), 'line')}, first on line "
+            f"{cells.index[missing.argmax()]}; fill it in, or leave those rows out of every run."
+        )
 
 
 def _group_of_each_row(frame: pd.DataFrame, row: str, group: str, row_of_line: NDArray) -> NDArray:

@@ -9,6 +9,7 @@ import sys
 import time
 from urllib.parse import unquote, urlsplit
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -226,6 +227,8 @@ def test_a_lesson_prints_within_the_paper(browser, site):
 
 def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
     learners.add_what_is_missing(tmp_path)
+    alone = learners.standalone(ROOT / "lessons" / "04-sweep.md", "", "")
+    nbformat.write(alone, tmp_path / "alone.ipynb")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port, token = probe.getsockname()[1], secrets.token_hex()
     command = [
@@ -267,5 +270,10 @@ def test_solving_an_exercise_in_jupyterlab(browser, tmp_path):
             expect(cell).to_contain_text("Correct.", timeout=30_000)
             page.get_by_role("link", name="datasheet").click()
             expect(page.get_by_text("The label rule.")).to_be_visible(timeout=30_000)
+            page.evaluate(
+                "jupyterapp.commands.execute('docmanager:open', {path: 'alone.ipynb'}) && 0"
+            )
+            diagram = page.locator("img[src^='data:image/svg']").first
+            assert diagram.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
         finally:
             server.terminate()

@@ -15,7 +15,7 @@ from seedlab.cli import main
 from seedlab.evidence import models
 from seedlab.evidence.capsules import parse_capsule
 from seedlab.evidence.experiments import prepare
-from seedlab.evidence.ready_models import READY
+from seedlab.evidence.ready_models import READY, ready_recipe
 from seedlab.evidence.storage import sha256
 from seedlab.reading.columns import read_labelled_rows, role
 from seedlab.reading.sheets import read_sheet
@@ -315,3 +315,12 @@ def test_mistakes_name_their_cause_and_leave_nothing_behind(
     with pytest.raises(ValueError, match=message):
         audit(load_penguins().assign(**change), "species", **options)
     assert not list(tmp_path.glob("out/*"))
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 77, 300, 1000])
+@pytest.mark.parametrize("n_rows", [600, 6000, 19_000, 600_000])
+def test_the_ready_forest_stays_within_its_memory(n_classes, n_rows):
+    settings = ready_recipe("forest", n_classes, n_rows)["settings"]
+    rows_in_all_trees = settings["n_estimators"] * settings.get("max_samples", n_rows)
+    assert 5 * rows_in_all_trees * n_classes <= 400e6 and settings["n_estimators"] >= 10
+    assert settings["n_estimators"] == 60 or n_classes * n_rows > 1.3e6

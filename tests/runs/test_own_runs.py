@@ -139,3 +139,14 @@ def outcomes(group=None, **columns):
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@given(st.integers(0, 10**6))
+def test_outcomes_are_averaged_as_pandas_would(seed):
+    rng = np.random.default_rng(seed)
+    lines = pd.MultiIndex.from_product([[7, 3], list("dbca"), range(3)], names=["seed", "q", "k"])
+    frame = lines.to_frame(index=False).assign(acc=rng.random(len(lines)))
+    frame = frame[(frame["k"] == 0) | (rng.random(len(frame)) < 0.5)].sample(frac=1, random_state=0)
+    expected = frame.pivot_table("acc", "seed", "q")
+    found = seedlab.Runs.from_outcomes(frame, metric="acc", row="q").labels()
+    pd.testing.assert_frame_equal(found, expected)
