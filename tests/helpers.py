@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 import seedlab
 
@@ -39,6 +39,17 @@ class Unreliable(ClassifierMixin, BaseEstimator):
 
     def predict(self, X):
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
+
+
+class Torched(RegressorMixin, BaseEstimator):
+    def fit(self, X, y):
+        import torch
+
+        self.level_ = torch.rand(1).item()
+        return self
+
+    def predict(self, X):
+        return np.full(len(X), self.level_)
 
 
 def capsule_file(folder, changes, name="two-moons"):

@@ -3,17 +3,16 @@ import subprocess
 import sys
 import time
 
-import numpy as np
 import psutil
 import pytest
 import sklearn
-from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.compose import make_column_transformer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import ExtraTreeClassifier
 
 import seedlab
+from helpers import Torched
 
 
 @pytest.mark.parametrize("model", [ExtraTreeClassifier(), seedlab.Network(4, max_iter=3)])
@@ -24,17 +23,6 @@ def test_workers_get_scikit_learns_settings(split, model):
         here, there = (seedlab.sweep(recipe, split, range(4), n_jobs=n) for n in (1, 2))
     assert there.failed == 0
     assert there.table.equals(here.table)
-
-
-class Torched(RegressorMixin, BaseEstimator):
-    def fit(self, X, y):
-        import torch
-
-        self.level_ = torch.rand(1).item()
-        return self
-
-    def predict(self, X):
-        return np.full(len(X), self.level_)
 
 
 def test_pytorchs_generator_follows_the_seed_and_is_restored(split):
