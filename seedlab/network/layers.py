@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
+from scipy.special import expit
 
 
 def as_matrices(weights: NDArray, sizes: Sequence[int]) -> list[NDArray]:
@@ -44,8 +44,14 @@ def forward(
             units *= masks[layer]
         values.append(hidden)
     scores = matrices[-1].mT @ values[-1]
-    # Two classes need one output: the probability of the second.
-    return values, expit(scores) if scores.shape[1] == 1 else softmax(scores, axis=1)
+    return values, _as_probabilities(scores)
+
+
+def _as_probabilities(scores: NDArray) -> NDArray:
+    if scores.shape[1] == 1:  # two classes need one output: the probability of the second
+        return expit(scores)
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def backward(

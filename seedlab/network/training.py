@@ -134,10 +134,14 @@ def _adam(settings: Settings, gradient: NDArray, moments: NDArray, step: int) ->
     total += gradient
     squares *= 0.999
     squares += gradient**2
-    size = np.sqrt((1 - 0.999) * squares) + 1e-8
+    to_mean, to_size = 1 - 0.9, (1 - 0.999) ** 0.5  # what turns the sums into averages
+    size = np.sqrt(squares)
+    size += 1e-8 / to_size
     # The sums start from zero, so the first steps need scaling.
     rate = settings.learning_rate_init * (1 - 0.999**step) ** 0.5 / (1 - 0.9**step)
-    return rate * (1 - 0.9) * total / size
+    change = total / size
+    change *= rate * to_mean / to_size
+    return change
 
 
 def _sgd(settings: Settings, gradient: NDArray, moments: NDArray, step: int) -> NDArray:

@@ -30,10 +30,10 @@ def collect(plan: Plan, folder: str | Path | None) -> Runs:
         try:
             _fit_the_rest(plan, done, store)
         except BaseException as error:
-            _say_where_the_runs_are(error, plan, list(done.values()), store)
+            _say_where_the_runs_are(error, plan, _in_order(done, plan.wanted), store)
             raise
         if store:
-            store.merge(lambda: plan.as_runs(list(done.values())))
+            store.merge(lambda: plan.as_runs(_in_order(done, plan.wanted)))
     fits = [done[key] for key in plan.wanted]
     warn_once(fits)
     return check_any_finished(plan.as_runs(fits))
@@ -50,6 +50,12 @@ def _fit_the_rest(plan: Plan, done: dict[Key, Fit], store: Store | None) -> None
             elif not metrics_work:  # a metric that cannot work should say so after one fit
                 metrics_work = bool(plan.as_runs(batch[:1]).ok.any())
             bar.update(len(batch))
+
+
+def _in_order(done: dict[Key, Fit], wanted: list[Key]) -> list[Fit]:
+    """Workers end in any order. Stored runs that this call did not ask for keep their places."""
+    asked_for, in_turn = set(wanted), (key for key in wanted if key in done)
+    return [done[next(in_turn) if key in asked_for else key] for key in done]
 
 
 def _say_where_the_runs_are(

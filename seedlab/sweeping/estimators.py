@@ -117,7 +117,7 @@ def sweep_jobs(
 
 
 def fit_batches(jobs: Sequence[Job], keys: list[Key], n_jobs: int | None) -> Iterator[list[Fit]]:
-    """Fit these runs in order: a stack at a time if they allow it, otherwise one by one."""
+    """Fit these runs: a stack at a time if they allow it, otherwise one by one."""
     workers = joblib.effective_n_jobs(chosen_jobs(n_jobs) or -1)
     stacks = []
     for split, its_keys in groupby(keys, key=lambda key: key[0]):

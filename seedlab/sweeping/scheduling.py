@@ -16,20 +16,21 @@ from seedlab.sweeping.workers import Caller
 T = TypeVar("T")
 _WORTH_PROCESSES = 6.0  # seconds of work left. Starting workers costs about two.
 _RUNS_FOR_PROCESSES = 800  # a small network gains little from threads, so switch early
-_SLOW_FIRST_TASK = 1.0  # seconds
+_SHORTEST_TRIAL = 0.25  # seconds. A first task may only be slow because it imports something.
 _PATIENCE = 2.0  # seconds before a progress bar appears
 
 
 def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
-    """Yield each task's result in order. With ``n_jobs=None``, time them and then decide."""
+    """Yield each task's result as it ends. With ``n_jobs=None``, time them and then decide."""
     tasks, n_jobs = _as_called_here(tasks), chosen_jobs(n_jobs)
     if n_jobs:
         yield from _hand_over(tasks, n_jobs)
         return
     cores = joblib.cpu_count()  # which knows a container's CPU limit
     rest: list[Iterator[T]] = []
-    # If the first task alone is slow, the others should not wait for it.
-    timer = threading.Timer(_SLOW_FIRST_TASK, lambda: rest.append(_hand_over(tasks[1:], cores)))
+    # Once the first task has shown that the work is long, the others should not wait for it.
+    long_enough = max(_WORTH_PROCESSES / len(tasks), _SHORTEST_TRIAL)
+    timer = threading.Timer(long_enough, lambda: rest.append(_hand_over(tasks[1:], cores)))
     if len(tasks) > 4 and cores > 1:
         timer.start()
     start = perf_counter()
@@ -42,7 +43,8 @@ def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[
                 timer.join()
         yield result
         spent, left = perf_counter() - start, len(tasks) - done
-        if not rest and left > 1 and spent > 0.25 and spent / done * left > _WORTH_PROCESSES:
+        is_long = spent > _SHORTEST_TRIAL and spent / done * left > _WORTH_PROCESSES
+        if is_long and left > 1 and not rest:
             rest.append(_hand_over(tasks[done:], cores))
         if rest:
             yield from rest[0]
@@ -64,7 +66,9 @@ def _as_called_here(tasks: Sequence[Callable[[], T]]) -> list[Callable[[], T]]:
 def _hand_over(
     tasks: Sequence[Callable[[], T]], n_jobs: int, prefer: str | None = None
 ) -> Iterator[T]:
-    parallel = joblib.Parallel(min(n_jobs, len(tasks)), prefer=prefer, return_as="generator")
+    # Unordered, so that a run which has ended can be saved while an earlier one goes on.
+    workers = min(n_jobs, len(tasks))
+    parallel = joblib.Parallel(workers, prefer=prefer, return_as="generator_unordered")
     return parallel(joblib.delayed(task)() for task in tasks)
 
 

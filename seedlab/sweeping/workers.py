@@ -1,5 +1,6 @@
 """Make a worker behave as the calling process would, and end when that process does."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -61,6 +62,7 @@ class Caller:
 
 @cache
 def _settle_in(parent: int) -> None:
+    gc.freeze()  # without psutil, joblib searches the libraries for garbage every second
     # joblib's own way of starting processes cannot start a DataLoader's workers.
     multiprocessing.set_start_method(multiprocessing.get_all_start_methods()[0], force=True)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()

@@ -83,7 +83,7 @@ def test_moving_to_workers_in_mid_sweep_changes_nothing(split, monkeypatch):
     assert next(clock) == 20  # only the first fit was timed here
 
 
-def test_workers_start_during_a_slow_first_task_and_keep_the_order(monkeypatch):
+def test_workers_start_during_a_slow_first_task(monkeypatch):
     handed_over = threading.Event()
 
     def hand_over(tasks, cores):
@@ -91,7 +91,7 @@ def test_workers_start_during_a_slow_first_task_and_keep_the_order(monkeypatch):
         return iter([task() for task in tasks])
 
     monkeypatch.setattr(scheduling, "_hand_over", hand_over)
-    monkeypatch.setattr(scheduling, "_SLOW_FIRST_TASK", 0.01)
+    monkeypatch.setattr(scheduling, "_WORTH_PROCESSES", 0.01)
     monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
     tasks = [partial(handed_over.wait, 10), *(partial(pow, k, 2) for k in range(5))]
     assert list(scheduling.run_tasks(tasks, None)) == [True, 0, 1, 4, 9, 16]

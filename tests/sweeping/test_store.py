@@ -252,3 +252,18 @@ def test_a_version_1_store_still_opens(tmp_path):
     file.write_bytes(file.read_bytes()[:-40])
     with pytest.raises(ValueError, match="is damaged"):
         load_runs(folder)
+
+
+def test_a_run_is_saved_while_an_earlier_one_goes_on(tmp_path):
+    def train(seed):
+        import time
+
+        for _ in range(600 if seed == 0 else 0):
+            if len(list(tmp_path.glob("runs-*.npz"))) == 3:
+                return 1.0
+            time.sleep(0.05)
+        return 0.0
+
+    runs = sweep_function(train, range(4), n_jobs=2, store=tmp_path)
+    assert runs.scores().to_dict() == {0: 1, 1: 0, 2: 0, 3: 0}
+    assert_same(runs, load_runs(tmp_path))
