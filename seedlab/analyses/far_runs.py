@@ -28,9 +28,18 @@ def far_from_the_rest(scores: NDArray) -> NDArray:
     return nearest_first.argsort() >= breaks.min(initial=n)
 
 
-def far_run_remarks(runs: Runs, metric: str) -> list[Remark]:
+def usual_distance(cells: list[Runs], metric: str) -> float:
+    """How far a run usually lands from the median of its own recipe, over several recipes."""
+    scores = [runs.values(metric) for runs in cells]
+    distances = [np.abs(each - np.median(each)) for each in scores if len(each)]
+    return float(np.median(np.concatenate(distances))) if distances else 0.0
+
+
+def far_run_remarks(runs: Runs, metric: str, at_least: float = 0) -> list[Remark]:
     scores = runs.values(metric)
     far = far_from_the_rest(scores)
+    if far.any():
+        far &= np.abs(scores - np.median(scores)) >= at_least
     if 1 < runs.n_splits <= len(scores) / 3:  # a whole split that is easy or hard is no far run
         usual = runs.finished.groupby("split")[metric].transform("median").to_numpy()
         far &= far_from_the_rest(scores - usual + np.median(scores))

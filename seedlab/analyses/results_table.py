@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from seedlab.analyses.comparison import compare
 from seedlab.analyses.estimates import Estimate
-from seedlab.analyses.far_runs import far_run_remarks
+from seedlab.analyses.far_runs import far_run_remarks, usual_distance
 from seedlab.analyses.rank_tests import signed_rank_p_value
 from seedlab.analyses.table_formats import ResultsTable
 from seedlab.runs.directions import known_direction
@@ -177,17 +177,23 @@ def _across_data_sets(means: pd.DataFrame, ranks: pd.Series) -> dict[Any, float]
 
 def _remarks(cells: Cells, metric: str) -> list[Remark]:
     """A remark that holds for every cell, or for a whole data set, is made once."""
+    columns = defaultdict(list)
+    for (_, data), runs in cells.items():
+        columns[data].append(runs)
+    # In one cell of thirty, most runs lie so close by luck that an ordinary one looks far.
+    at_least = {data: 10 * usual_distance(column, metric) for data, column in columns.items()}
     holders = defaultdict(list)
-    for cell, runs in cells.items():
-        for remark in dict.fromkeys([*runs.remarks, *far_run_remarks(runs, metric)]):
-            holders[remark].append(cell)
-    n_methods, remarks = Counter(data for _, data in cells), []
+    for (name, data), runs in cells.items():
+        far = far_run_remarks(runs, metric, at_least[data])
+        for remark in dict.fromkeys([*runs.remarks, *far]):
+            holders[remark].append((name, data))
+    remarks = []
     for remark, own in holders.items():
         n_holders, places = Counter(data for _, data in own), []
         for name, data in own:
             if data == metric:  # there are no data sets
                 places.append(str(name))
-            elif n_holders[data] == n_methods[data]:
+            elif n_holders[data] == len(columns[data]):
                 places.append(str(data))
             else:
                 places.append(f"{name} on {data}")

@@ -11,6 +11,7 @@ from statsmodels.stats.multitest import multipletests
 
 from helpers import scores
 from seedlab import results_table
+from seedlab.analyses.far_runs import far_from_the_rest
 from seedlab.analyses.results_table import _significant_together
 
 
@@ -108,3 +109,23 @@ def test_scores_that_tie_on_paper_share_their_rank():
     table = results_table(pd.DataFrame(lines, columns=["method", "dataset", "f1"]), "f1")
     assert table.ranking["mean_rank"].tolist() == [1.5, 1.5, 3]
     assert "new seeds only" in table.caption and "5 data sets are too few" in table.caption
+
+
+def far_remarks(runs):
+    return [str(r) for r in results_table(runs, "accuracy").remarks if "Far from" in str(r)]
+
+
+def test_a_large_table_of_bell_shaped_scores_names_no_far_run():
+    runs = frame(dict.fromkeys("abcdefgh", 0.8), datasets=range(25), seeds=10)
+    cells = runs.groupby(["method", "dataset"])["accuracy"]
+    assert sum(far_from_the_rest(own.to_numpy()).any() for _, own in cells) > 2  # each on its own
+    assert far_remarks(runs) == []
+
+
+@pytest.mark.parametrize("methods", ["b", "abc"])
+def test_collapsed_runs_are_named_even_if_every_method_has_them(methods):
+    runs = frame(dict.fromkeys("abc", 0.8), datasets=["x"])
+    runs.loc[runs["method"].isin(list(methods)) & (runs["seed"] < 2), "accuracy"] = 0.5
+    remarks = far_remarks(runs)
+    assert len(remarks) == len(methods)
+    assert all(remark.endswith("seed 0 (0.5000), seed 1 (0.5000).") for remark in remarks)
