@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import sys
 import zipfile
 from collections.abc import Callable
 from itertools import islice
@@ -101,8 +102,9 @@ def _json_lines(path: Path, text: str) -> pd.DataFrame:
     names = list(dict.fromkeys(name for record in records.values() for name in record))
     if not 0 < len(names) <= MOST_COLUMNS:
         raise _too_large(path) if names else ValueError(f"{path.name} is empty.")
-    rows = [[record.get(name, "") for name in names] for record in records.values()]
-    return pd.DataFrame([names, *rows], [0, *records], dtype=str)
+    header = {name: name for name in names}
+    grid = pd.DataFrame([header, *records.values()], [0, *records], dtype=str)
+    return grid.set_axis(range(len(names)), axis=1)
 
 
 def _excel(path: Path, judge: Judge) -> pd.DataFrame:
@@ -148,7 +150,7 @@ def _filled_cells(tab: Any) -> pd.DataFrame:
 def _as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
-    return "" if value is None else str(value)
+    return "" if value is None else sys.intern(str(value))  # equal cells then share their memory
 
 
 def _too_large(path: Path) -> ValueError:

@@ -21,7 +21,7 @@ def read_outcomes(
     for name in check_columns(frame, [*keys, group] if group else keys):
         _check_filled_in(frame[name])
     _check_filled_in(scores)
-    row_of_line, names = pd.factorize(frame[row], sort=True)
+    row_of_line, names = _numbered_in_order(frame[row])
     run_of_line, seeds = pd.factorize(frame[seed], sort=True) if seed else (0, pd.Index([None]))
     cell_of_line, n_cells = run_of_line * len(names) + row_of_line, len(seeds) * len(names)
     if len(pd.unique(cell_of_line)) < n_cells:
@@ -44,6 +44,14 @@ def read_outcomes(
     no_truth, table = np.full(len(names), np.nan), means.reshape(len(seeds), len(names))
     stored = Predictions(names.rename(row), no_truth, table, groups=groups)
     return list(seeds), stored, Remark("input", text)
+
+
+def _numbered_in_order(cells: pd.Series) -> tuple[NDArray, pd.Index]:
+    """Each cell's place among the sorted values, so that the order of the lines cannot matter."""
+    if not isinstance(cells.dtype, pd.StringDtype):
+        return pd.factorize(cells, sort=True)
+    names = pd.Index(sorted(cells.unique().tolist()))  # Python sorts text faster than pandas does
+    return names.get_indexer(cells), names
 
 
 def _check_filled_in(cells: pd.Series) -> None:

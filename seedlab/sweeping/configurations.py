@@ -86,12 +86,12 @@ def sweep_configurations(
         job = Job(model, split.train, parts, classes)
         tasks.append(partial(_fit_all, job, own_seeds))
 
-    by_seed = {}
+    by_seed: dict[int, Fit] = {}
     with progress_bar(seeds.size) as bar:
         for batch in run_tasks(tasks, n_jobs):
             by_seed |= {fit.seed: fit for fit in batch}
             bar.update(len(batch))
-    fits = [by_seed[each] for each in seeds.ravel()]
+    fits = [by_seed[each] for each in seeds.ravel().tolist()]
     warn_once(fits)
     runs = check_any_finished(gather(fits, scorers, rows_to_predict([job])))
     described = [{"configuration": k, **settings} for k, settings in plan for _ in range(runs_each)]
