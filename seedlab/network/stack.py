@@ -1,6 +1,7 @@
 """Train many seeds of a Network at once. This is all that a sweep knows about the network."""
 
 import copy
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
@@ -14,7 +15,9 @@ from seedlab.network.estimator import SEED_PARAMETERS, Network, fit_together
 from seedlab.network.settings import checked_settings
 
 # A stack that outgrows the processor's cache slows down, so big networks get small stacks.
-_NUMBERS_PER_STACK = 300_000
+_NUMBERS_PER_STACK = 600_000
+# With less to do in a step, threads mostly wait for one another, and two are slower than one.
+_NUMBERS_PER_THREAD = 250_000
 
 
 @dataclass
@@ -47,14 +50,16 @@ def is_seeded(network: Network) -> bool:
     return isinstance(network.random_state, Integral)
 
 
-def stack_size(network: Network, n_rows: int, n_features: int) -> int:
-    """How many such networks to train at once."""
+def stack_sizes(network: Network, n_rows: int, n_features: int) -> tuple[int, int]:
+    """How many such networks to train at once: the fewest that repay a thread, and the most."""
     settings = checked_settings(network)
     sizes = np.array([n_features, *np.ravel(settings.hidden_layer_sizes)])
     n_weights = sizes[:-1] @ sizes[1:]
     n_held_out = n_rows * settings.validation_fraction * settings.early_stopping
-    n_activations = (settings.rows_per_batch(n_rows) + n_held_out / 8) * sizes.sum()
-    return max(1, int(_NUMBERS_PER_STACK / (2 * n_weights + n_activations + n_rows)))
+    per_step = 2 * n_weights + settings.rows_per_batch(n_rows) * sizes.sum()
+    per_epoch = n_held_out / 8 * sizes.sum() + n_rows
+    most = max(1, int(_NUMBERS_PER_STACK / (per_step + per_epoch)))
+    return math.ceil(_NUMBERS_PER_THREAD / per_step), most
 
 
 def train_stack(

@@ -1,8 +1,8 @@
 """Fit one recipe once per seed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, groupby
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,8 @@ from seedlab.sweeping.ingredients import ingredients
 from seedlab.sweeping.isolation import isolated
 from seedlab.sweeping.scheduling import chosen_jobs, run_stacks, run_tasks
 from seedlab.sweeping.stacking import plan_stacks
+
+_RUNS_FOR_PROCESSES = 800  # threads start at once, but processes then go faster
 
 
 def sweep(
@@ -119,12 +121,15 @@ def sweep_jobs(
 def fit_batches(jobs: Sequence[Job], keys: list[Key], n_jobs: int | None) -> Iterator[list[Fit]]:
     """Fit these runs: a stack at a time if they allow it, otherwise one by one."""
     workers = joblib.effective_n_jobs(chosen_jobs(n_jobs) or -1)
-    stacks = []
+    stacks: list[Callable[[], list[Fit]]] = []
+    repay_threads = len(keys) < _RUNS_FOR_PROCESSES
     for split, its_keys in groupby(keys, key=lambda key: key[0]):
-        stacks.append(plan_stacks(jobs[split], [seed for _, seed in its_keys], workers))
-    if all(stacks):
-        return run_stacks(list(chain(*stacks)), workers, len(keys))
-    return run_tasks([partial(jobs[split].fit, seed) for split, seed in keys], n_jobs)
+        plan = plan_stacks(jobs[split], [seed for _, seed in its_keys], workers)
+        if plan is None:
+            return run_tasks([partial(jobs[k].fit, seed) for k, seed in keys], n_jobs)
+        stacks += plan.tasks
+        repay_threads &= plan.repay_threads
+    return run_stacks(stacks, n_jobs, repay_threads)
 
 
 def _example_models(recipe: Any, seeds: list[int], vary: Sequence[str]) -> list[Any]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from time import perf_counter
-from typing import Any, TypeVar
+from typing import Any
 
 import joblib
 from joblib.parallel import get_active_backend
@@ -13,14 +13,12 @@ from tqdm import tqdm
 from seedlab.sweeping.isolation import one_thread
 from seedlab.sweeping.workers import Caller
 
-T = TypeVar("T")
 _WORTH_PROCESSES = 6.0  # seconds of work left. Starting workers costs about two.
-_RUNS_FOR_PROCESSES = 800  # a small network gains little from threads, so switch early
 _SHORTEST_TRIAL = 0.25  # seconds. A first task may only be slow because it imports something.
 _PATIENCE = 2.0  # seconds before a progress bar appears
 
 
-def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
+def run_tasks[T](tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
     """Yield each task's result as it ends. With ``n_jobs=None``, time them and then decide."""
     tasks, n_jobs = _as_called_here(tasks), chosen_jobs(n_jobs)
     if n_jobs:
@@ -51,19 +49,23 @@ def run_tasks(tasks: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[
             return
 
 
-def run_stacks(tasks: Sequence[Callable[[], T]], n_jobs: int, n_runs: int) -> Iterator[T]:
-    """Our own NumPy code is safe in threads, which start at once. Processes then go faster."""
-    tasks = _as_called_here(tasks)
+def run_stacks[T](
+    tasks: Sequence[Callable[[], T]], n_jobs: int | None, in_threads: bool
+) -> Iterator[T]:
+    """Unlike other people's code, our own is known to be safe in threads."""
     with one_thread():
-        yield from _hand_over(tasks, n_jobs, "threads" if n_runs < _RUNS_FOR_PROCESSES else None)
+        if in_threads:
+            yield from _hand_over(_as_called_here(tasks), chosen_jobs(n_jobs) or -1, "threads")
+        else:
+            yield from run_tasks(tasks, n_jobs)
 
 
-def _as_called_here(tasks: Sequence[Callable[[], T]]) -> list[Callable[[], T]]:
+def _as_called_here[T](tasks: Sequence[Callable[[], T]]) -> list[Callable[[], T]]:
     caller = Caller()
     return [partial(caller.run, task) for task in tasks]
 
 
-def _hand_over(
+def _hand_over[T](
     tasks: Sequence[Callable[[], T]], n_jobs: int, prefer: str | None = None
 ) -> Iterator[T]:
     # Unordered, so that a run which has ended can be saved while an earlier one goes on.

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -56,28 +56,34 @@ class Stacker:
         return fit
 
 
-def plan_stacks(job: Job, seeds: list[int], workers: int) -> list[Callable[[], list[Fit]]]:
-    """Return a task per stack, or none if these seeds cannot be stacked."""
+@dataclass
+class Stacks:
+    tasks: Sequence[Callable[[], list[Fit]]]
+    repay_threads: bool
+
+
+def plan_stacks(job: Job, seeds: list[int], workers: int) -> Stacks | None:
+    """Return a task per stack, or None if these seeds cannot be stacked."""
     with isolated(seeds[0]) as caught:
         untouched = global_generators()
         try:
             model = build(job.recipe, seeds[0], job.vary)
             networks = _networks(job, model, seeds) if stack.is_network(last_step(model)) else []
             if not networks or not all(each and stack.is_seeded(each) for each in networks):
-                return []
+                return None
             stacker = _preprocess(job, model, caught)
-            size = stack.stack_size(networks[0], *np.shape(stacker.train))
+            fewest, most = stack.stack_sizes(networks[0], *np.shape(stacker.train))
         except Exception:
-            return []  # fitting one by one records the error against each seed
+            return None  # fitting one by one records the error against each seed
         # A step that drew from a global generator would have come out differently for each seed.
         if global_generators() != untouched:
-            return []
-    n_stacks = math.ceil(len(seeds) / size)
-    if n_stacks > 1:  # the same number for every worker
-        n_stacks = math.ceil(n_stacks / workers) * workers
-    size = math.ceil(len(seeds) / n_stacks)
+            return None
+    needed = math.ceil(len(seeds) / most)
+    evenly = math.ceil(needed / workers) * workers  # the same number for every worker
+    size = math.ceil(len(seeds) / max(needed, min(evenly, len(seeds) // fewest)))
     stacks = [slice(first, first + size) for first in range(0, len(seeds), size)]
-    return [partial(stacker.fit, seeds[each], networks[each]) for each in stacks]
+    tasks = [partial(stacker.fit, seeds[each], networks[each]) for each in stacks]
+    return Stacks(tasks, size >= fewest)
 
 
 def _preprocess(job: Job, model: Any, caught: set[Caught]) -> Stacker:

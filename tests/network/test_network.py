@@ -133,7 +133,7 @@ def test_stacking_never_changes_a_result(split, name, monkeypatch):
     monkeypatch.setattr(stack, "fit_together", lambda *a: stacks.append(real(*a)))
     together = sweep(recipe, split, range(4), vary=vary)
     assert len(stacks) == expected_stacks
-    monkeypatch.setattr("seedlab.sweeping.estimators.plan_stacks", lambda *_: [])
+    monkeypatch.setattr("seedlab.sweeping.estimators.plan_stacks", lambda *_: None)
     one_by_one = sweep(recipe, split, range(4), vary=vary)
     assert together.probabilities().equals(one_by_one.probabilities())
     assert together.table.equals(one_by_one.table)
@@ -142,6 +142,7 @@ def test_stacking_never_changes_a_result(split, name, monkeypatch):
 
 def test_a_seed_does_not_depend_on_its_companions(split, runs, monkeypatch):
     monkeypatch.setattr(stack, "_NUMBERS_PER_STACK", 6000)
+    monkeypatch.setattr(stack, "_NUMBERS_PER_THREAD", 1)
     others = sweep(seedlab.import_recipe(Network), split, [50, 7, 60, 61, 2], n_jobs=2)
     assert others.probabilities().loc[[2, 7]].equals(runs.probabilities().loc[[2, 7]])
 

@@ -31,6 +31,8 @@ import seedlab
 from helpers import Unreliable
 from seedlab import sweep
 from seedlab.sweeping import scheduling
+from seedlab.sweeping.fitting import Job
+from seedlab.sweeping.stacking import plan_stacks
 
 TREE = DecisionTreeClassifier(max_features=2, max_depth=4)
 HIDDEN_SEEDS = {
@@ -97,8 +99,9 @@ def test_workers_start_during_a_slow_first_task(monkeypatch):
     assert list(scheduling.run_tasks(tasks, None)) == [True, 0, 1, 4, 9, 16]
 
 
-def test_stacks_give_the_same_runs_in_processes(split, runs, monkeypatch):
-    monkeypatch.setattr(scheduling, "_RUNS_FOR_PROCESSES", 1)
+@pytest.mark.parametrize("per_thread", [1, 10**9], ids=["threads", "processes"])
+def test_stacks_give_the_same_runs_in_workers(split, runs, monkeypatch, per_thread):
+    monkeypatch.setattr("seedlab.network.stack._NUMBERS_PER_THREAD", per_thread)
     monkeypatch.setattr("seedlab.network.stack._NUMBERS_PER_STACK", 12_000)
     again = sweep(
         seedlab.import_recipe(seedlab.Network), split, range(12), keep_models=True, n_jobs=2
@@ -107,6 +110,25 @@ def test_stacks_give_the_same_runs_in_processes(split, runs, monkeypatch):
     assert (
         again.models[5].predict(split.test.X).tolist() == runs.on("test").labels().loc[5].tolist()
     )
+
+
+@pytest.mark.parametrize(
+    ("layers", "n_seeds", "workers", "sizes", "in_threads"),
+    [
+        ((24, 12), 12, 16, [12], False),
+        ((24, 12), 200, 16, [100, 100], False),
+        ((256, 128), 24, 2, [6] * 4, True),
+        ((256, 128), 24, 16, [4] * 6, True),
+        ((1024, 1024), 3, 16, [1] * 3, True),
+    ],
+)
+def test_more_cores_do_not_make_stacks_too_small(
+    split, layers, n_seeds, workers, sizes, in_threads
+):
+    recipe = seedlab.import_recipe(seedlab.Network, hidden_layer_sizes=layers)
+    plan = plan_stacks(Job(recipe, split.train, {}, None), list(range(n_seeds)), workers)
+    assert [len(task.args[0]) for task in plan.tasks] == sizes
+    assert plan.repay_threads == in_threads
 
 
 def test_the_callers_objects_and_generators_are_untouched(split):
