@@ -3,6 +3,7 @@ BIN := .venv/bin
 READY := .venv/.ready
 EXTRA := .venv/.extra
 MODELS := .venv/.models
+RIVALS := .venv/rivals
 
 .PHONY: book test test-site lessons lab assignments grade totals kit record bench clean
 
@@ -49,15 +50,19 @@ record: $(MODELS)
 	$(BIN)/python -m tools.recording "$$DATA" $(ONLY)
 
 # All parts, or some: make bench ONLY=sweeps
-bench: $(EXTRA)
-	$(BIN)/python -m tools.measuring.bench $(ONLY)
+bench: $(EXTRA) $(RIVALS)
+	PYTHONPATH=$(RIVALS) $(BIN)/python -m tools.measuring.bench $(ONLY)
 
 clean:
 	rm -rf _build
 
-$(READY): requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "The course needs Python 3.11 or newer. Try: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+# An environment cannot change its Python, so a new version starts afresh.
+.venv/.python: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "The course needs Python 3.15 or newer. Try: make PYTHON=python3.15")'
+	$(PYTHON) -m venv --clear .venv
+	touch $@
+
+$(READY): .venv/.python requirements.txt pyproject.toml
 	$(BIN)/python -m pip install --quiet -r requirements.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
@@ -68,4 +73,9 @@ $(EXTRA): $(READY) tools/requirements-extra.txt
 
 $(MODELS): $(READY) tools/recording/requirements.txt
 	$(BIN)/python -m pip install --quiet -r tools/recording/requirements.txt
+	touch $@
+
+# In a folder apart, since two of them install a package called "tests".
+$(RIVALS): $(READY) tools/measuring/requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --upgrade --target $@ -r tools/measuring/requirements.txt
 	touch $@

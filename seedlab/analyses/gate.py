@@ -111,7 +111,7 @@ def _judge_reliability(found: Comparison, margin: float) -> Gate | None:
     if bad[1] / sizes[1] <= bad[0] / sizes[0]:
         return None
     reason = (
-        f"{bad[1]} of the candidate's {count(sizes[1], 'run')} crashed or collapsed, against "
+        f"{bad[1]} of the candidate's {count(int(sizes[1]), 'run')} crashed or collapsed, against "
         f"{bad[0]} of the baseline's {sizes[0]}."
     )
     for times in [1, 2, 3, 4, 6, 8, 12, 16, 32, 64, 128]:  # as many runs again, at the same rates

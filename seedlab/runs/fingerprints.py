@@ -41,5 +41,5 @@ def _as_bytes(column: pd.Series) -> bytes:
     if pd.api.types.is_numeric_dtype(column):
         values = column.to_numpy(dtype="<f8", na_value=np.nan) + 0.0  # -0.0 becomes 0.0
         return np.where(np.isnan(values), np.nan, values).tobytes()  # NaN has many bit patterns
-    text = [str(value) for value in column.astype(object).where(column.notna(), "\0")]
+    text = [str(value) for value in column.astype(object).where(column.notna(), "")]
     return "".join(f"{len(value)}:{value}" for value in text).encode()

@@ -8,14 +8,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import sklearn
 
 from seedlab.sweeping.isolation import torch_if_loaded
-
-T = TypeVar("T")
 
 
 def _torch_settings() -> dict[str, Any] | None:
@@ -51,7 +49,7 @@ class Caller:
     numpy: Any = field(default_factory=np.geterr)
     torch: dict[str, Any] | None = field(default_factory=_torch_settings)
 
-    def run(self, task: Callable[[], T]) -> T:
+    def run[T](self, task: Callable[[], T]) -> T:
         if os.getppid() == self.process:
             _settle_in(self.process)
         if self.torch:

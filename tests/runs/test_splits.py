@@ -92,6 +92,19 @@ def test_an_official_split_keeps_its_test_rows(kind):
     assert len(seedlab.official_split(train=train, validation=test, test=test).train) == 80
 
 
+@pytest.mark.parametrize(
+    ("column", "stored"),
+    [
+        (pd.Series(["a", None]), "ecc2391f5719f36f"),
+        (pd.Series(["a", np.nan], dtype=object), "ecc2391f5719f36f"),
+        (pd.Series(["a", None], dtype="category"), "ecc2391f5719f36f"),
+        (pd.Series(pd.to_datetime(["2020-01-01", None])), "a409068cc578e0f9"),
+    ],
+)
+def test_empty_cells_have_the_fingerprint_that_released_versions_stored(column, stored):
+    assert fingerprint(column) == stored
+
+
 def test_the_fingerprint_follows_content(split):
     assert split.fingerprint == "d14aa4b2355725b2"  # stored in records, so it may never change
     changed = X.copy()

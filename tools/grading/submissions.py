@@ -59,7 +59,7 @@ def find_submissions(folder: Path) -> list[Submission]:
             continue
         try:
             submission.cells = _read_cells(path)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError:
             submission.problem = "corrupt file"
         notebooks.append(submission)
     for submission in notebooks:
