@@ -63,6 +63,8 @@ def isolated(seed: int, *, single_thread: bool = True) -> Iterator[set[Caught]]:
             limits.enter_context(torch.random.fork_rng(gpus))
             torch.manual_seed(seed)
         warnings.simplefilter("always")
+        # Python hides this one too. It comes with every DataLoader that a worker starts.
+        warnings.filterwarnings("ignore", ".* use of fork", DeprecationWarning)
         warnings.showwarning = collect
         python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
         random.seed(seed)

@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -61,8 +62,9 @@ class Caller:
 @cache
 def _settle_in(parent: int) -> None:
     gc.freeze()  # without psutil, joblib searches the libraries for garbage every second
-    # joblib's own way of starting processes cannot start a DataLoader's workers.
-    multiprocessing.set_start_method(multiprocessing.get_all_start_methods()[0], force=True)
+    # joblib's own way of starting processes cannot start a DataLoader's workers. Only forked ones
+    # find a class from the caller's script, and forking is safe only on Linux.
+    multiprocessing.set_start_method("fork" if sys.platform == "linux" else "spawn", force=True)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
 

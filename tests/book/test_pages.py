@@ -110,4 +110,5 @@ def test_the_pytorch_example(tmp_path):
     assert script.count("seeds=[3, 7, 11],") == 1
     script = script.replace("seeds=[3, 7, 11],", "seeds=[3, 7, 11], n_jobs=2,")
     (tmp_path / "example.py").write_text(script, encoding="utf-8")
-    assert subprocess.check_output([sys.executable, tmp_path / "example.py"], text=True) == shown
+    done = subprocess.run([sys.executable, tmp_path / "example.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == (shown, "")
