@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+import unicodedata
 from types import SimpleNamespace
 
 import nbformat
@@ -177,12 +178,14 @@ def test_one_command_takes_the_sheet_to_totals_and_final_feedback(graded, sheet)
 
     sheet.replace("2.5", "2,5").to_csv(graded.results / "european.csv", sep=";")
     sheet.replace("2.5", 2.5).to_excel(graded.results / "workbook.xlsx")
-    for name in ["european.csv", "workbook.xlsx"]:
+    text = sheet.replace("2.5", "2.5E+00").to_csv()
+    (graded.results / "decomposed.csv").write_bytes(unicodedata.normalize("NFD", text).encode())
+    for name in ["european.csv", "workbook.xlsx", "decomposed.csv"]:
         again = read(totals.finish(graded.results / name) / "totals.csv")
         assert again.sort_index().equals(found.sort_index())
 
 
-@pytest.mark.parametrize("typed", ["", "5", "-1", "good", "3/4", "50%"])
+@pytest.mark.parametrize("typed", ["", "5", "-1", "good", "3/4", "50%", "inf", "nan"])
 def test_a_missing_or_impossible_mark_is_named(graded, sheet, typed):
     sheet.loc["loop", "written-flaws (of 4)"] = typed
     sheet.to_csv(graded.results / "slip.csv")

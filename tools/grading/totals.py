@@ -1,7 +1,6 @@
 """Add up a filled-in sheet, and write the final feedback: make totals SHEET=grades.csv"""
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,7 @@ def finish(path: Path) -> Path:
     if not (path.parent / CARDS).exists():
         raise ValueError(f"Keep {path.name} in the folder that `make grade` wrote, with {CARDS}.")
     cards = json.loads((path.parent / CARDS).read_bytes())
-    pages = sheet.cells[sheet.column("feedback")]
+    pages = sheet.cells[sheet.column("feedback")].str.normalize("NFC")  # as `make grade` wrote them
     if not pages.isin(cards).all():
         cause = "is no page of this folder; leave that column as it was, and add no rows."
         raise sheet.problem(str(pages.name), ~pages.isin(cards), cause)
@@ -63,10 +62,11 @@ def _marked(card: dict[str, Any], sheet: Sheet, row: Any) -> dict[str, Any]:
 def _mark(sheet: Sheet, row: Any, name: str, most: float) -> float:
     column = sheet.column(name)
     typed = str(sheet.cells.at[row, column]).replace(",", ".")  # no mark is in the thousands
-    if not re.fullmatch(r"\d*\.?\d+", typed) or float(typed) > most:
+    mark = float(pd.to_numeric(typed, errors="coerce"))
+    if not 0 <= mark <= most:
         here = sheet.cells.index.to_series() == row
         raise sheet.problem(column, here, f"is not a mark; type a number from 0 to {most:g}.")
-    return float(typed)
+    return mark
 
 
 def _row(page: str, card: dict[str, Any]) -> dict[str, str]:
