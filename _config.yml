@@ -35,6 +35,9 @@ sphinx:
     copybutton_exclude: ".gp, .go"
     copybutton_selector: ":not(.output, .highlight-text) > div.highlight > pre"
 
+    # Otherwise the theme adds a second header, whose hidden buttons disable the menu on phones.
+    html_theme_options: {navbar_persistent: []}
+
     nb_render_markdown_format: myst
     myst_heading_anchors: 3
     autodoc_preserve_defaults: true

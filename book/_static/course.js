@@ -11,7 +11,5 @@ addEventListener("load", () => {
 
 // On a phone the page's contents are a drawer, which must close once you have chosen a section.
 addEventListener("click", (event) => {
-  if (event.target.closest(".bd-sidebar-secondary a")) {
-    for (const toggle of document.querySelectorAll("input.sidebar-toggle")) toggle.checked = false;
-  }
+  event.target.closest(".bd-sidebar-secondary a")?.closest("dialog")?.close();
 });

@@ -7,6 +7,8 @@ import re
 import numpy as np
 from matplotlib.image import imread
 
+from helpers import ROOT
+
 
 def code_cells(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
@@ -39,6 +41,7 @@ def nothing_hidden_from_nbval(stored):
             # A notebook shows the richest form, so that is the one that must be whole.
             shown = data.get("text/html") or data["text/plain"]
             assert "..." not in shown, f"values are hidden behind '...' in: {cell.source}"
+            assert str(ROOT) not in shown, f"a path of this machine is printed by: {cell.source}"
 
 
 def figures_current(stored, redrawn):

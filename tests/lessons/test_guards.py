@@ -62,6 +62,7 @@ def test_a_markdown_cell_that_drifted(stored):
         (guards.nothing_hidden_from_nbval, {"source": "# NBVAL_SKIP"}),
         (guards.nothing_hidden_from_nbval, {"outputs": [new_output("stream", text="[1 ... 9]")]}),
         (guards.nothing_hidden_from_nbval, {"outputs": [new_output("stream", name="stderr")]}),
+        (guards.nothing_hidden_from_nbval, {"outputs": [new_output("stream", text=str(LESSONS))]}),
         (guards.figures_described, {"metadata": {}}),
     ],
 )
