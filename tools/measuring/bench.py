@@ -10,11 +10,13 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 
 from tools.building.lessons import LESSONS, sources
 
 ROOT = LESSONS.parent
+TRIES = 3
 # Work, seeds, cores, and how many of those seeds the baselines run. Their time is scaled up.
 SWEEPS = [
     ("course network", 12, 2, 12),
@@ -53,25 +55,30 @@ def header(*names: str) -> None:
     print(f"\n| {' | '.join(names)} |\n|---|" + "--:|" * (len(names) - 1))
 
 
+def time_ways(work: str, seeds: dict[str, int], cores: int) -> tuple[dict[str, float], float]:
+    """Each way's median seconds, and the last way's megabytes. They take turns, to share noise."""
+    times: dict[str, list[float]] = {way: [] for way in seeds}
+    for _try in range(TRIES):
+        for way, n in seeds.items():
+            output, _, memory = run("-m", "tools.measuring.bench_sweeps", way, work, n, cores=cores)
+            times[way].append(float(output))
+    return {way: median(each) for way, each in times.items()}, memory
+
+
 def sweeps() -> None:
     header("Work", "Seeds", "Cores", "`sweep`", "Against the loop", "Against joblib", "Memory")
     for work, seeds, cores, sample in SWEEPS:
-        times, memory = {}, 0.0
-        for way, n in [("loop", sample), ("joblib", sample), ("sweep", seeds)]:
-            output, _, memory = run("-m", "tools.measuring.bench_sweeps", way, work, n, cores=cores)
-            times[way] = float(output) * seeds / n
+        times, memory = time_ways(work, {"loop": sample, "joblib": sample, "sweep": seeds}, cores)
+        loop, joblib = (times[way] * seeds / sample / times["sweep"] for way in ("loop", "joblib"))
         cells = f"{work} | {seeds:,} | {cores} | {times['sweep']:.2f} s"
-        ratios = " | ".join(f"{times[way] / times['sweep']:.2f}×" for way in ("loop", "joblib"))
-        print(f"| {cells} | {ratios} | {memory:.0f} MB |", flush=True)
+        print(f"| {cells} | {loop:.2f}× | {joblib:.2f}× | {memory:.0f} MB |", flush=True)
 
 
 def saving() -> None:
     header("Work", "Seeds", "Without `store`", "With it")
     for seeds in (200, 2000):
-        plain, stored = (
-            float(run("-m", "tools.measuring.bench_sweeps", way, "course network", seeds)[0])
-            for way in ("sweep", "store")
-        )
+        times, _ = time_ways("course network", {"sweep": seeds, "store": seeds}, cores=2)
+        plain, stored = times["sweep"], times["store"]
         print(f"| course network | {seeds:,} | {plain:.2f} s | {stored / plain:.2f}× as long |")
 
 

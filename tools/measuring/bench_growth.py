@@ -1,5 +1,6 @@
 """Each analysis at a usual size and at ten times that, to show that its time grows no faster."""
 
+import gc
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +15,7 @@ from tools.measuring.bench_inputs import questions, results
 
 
 def seconds(work: Callable[[], Any]) -> float:
+    gc.collect()  # or this work would pay for earlier garbage
     start = perf_counter()
     work()
     return perf_counter() - start
